@@ -1,0 +1,1 @@
+"""Alternation patterns, models and fair comparisons for wug tests."""

@@ -1,0 +1,1 @@
+"""From scores and responses to a comparison of models."""

@@ -1,0 +1,1 @@
+"""From entries to alternation patterns: TAP, BAP and FAP."""
