@@ -1,0 +1,152 @@
+"""Candidate forms for a lemma, from the changes that the lexicon attests in a cell."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from heapq import nlargest
+from operator import itemgetter
+from typing import Generic, TypeVar
+
+import pandas as pd
+
+from wugflow.models.cells import Cells, Pair
+from wugflow.models.circumfix import NO_PREFIX, Circumfixes, Edit, edits
+
+T = TypeVar("T", bound=Hashable)
+Site = tuple[str, str, bool, bool]
+"""What an edit replaces, with what, and whether it touches the word's start and its end."""
+
+_LONGEST_CONTEXT = 7
+_BEAM = 3
+
+
+class Changes:
+    """
+    >>> verbs = [("w ɔ k", "w ɔ k t"), ("l ʊ k", "l ʊ k t"), ("s ɪ ŋ k", "s a ŋ k")]
+    >>> lexicon = pd.DataFrame(verbs, columns=["tap1", "tap2"]).assign(cell="PST")
+    >>> Changes(lexicon).forms("b l ɪ k", "PST", limit=5)
+    ['b l ɪ k t', 'b l a k']
+    """
+
+    def __init__(self, train: pd.DataFrame) -> None:
+        self._cells = Cells(train)
+        self._of_cell = cache(lambda cell: CellChanges(self._cells.pairs(cell)))
+
+    def forms(self, lemma: str, cell: str, limit: int) -> list[str]:
+        """At most `limit` distinct forms, the most plausible first."""
+        alphabet = self._cells.alphabet
+        found = self._of_cell(cell).forms(alphabet.encode(lemma), limit)
+        return [alphabet.decode(form) for form in found]
+
+
+class CellChanges:
+    """A lemma's ending suggests the change, and its beginning the first half of a circumfix."""
+
+    def __init__(self, pairs: Sequence[Pair]) -> None:
+        circumfixes = Circumfixes(pairs)
+        self.placements: dict[tuple[Site, ...], _Placement] = defaultdict(_Placement)
+        prefixes, changes = [], []
+        for lemma, form in pairs:
+            prefix, rest = circumfixes.split(lemma, form)
+            found = edits(lemma, rest)
+            change = tuple((e.old, e.new, e.start == 0, e.end == len(lemma)) for e in found)
+            self.placements[change].add(lemma, found)
+            prefixes.append((lemma, prefix))
+            changes.append((lemma[::-1], self.placements[change]))
+        self.prefixes, self.changes = Backoff(prefixes), Backoff(changes)
+
+    def forms(self, lemma: str, limit: int) -> dict[str, float]:
+        """The likeliest forms, each with a rough probability."""
+        prefixes = [
+            (prefix, weight)
+            for prefix, weight in self.prefixes.shares(lemma).items()
+            if prefix.start < len(lemma) and lemma.startswith(prefix.old, prefix.start)
+        ]
+        prefixes = nlargest(_BEAM + 1, prefixes, key=itemgetter(1))
+        forms: dict[str, float] = defaultdict(float)
+        for change, weight in self.changes.shares(lemma[::-1]).items():
+            for rest, first, fit in change.apply(lemma):
+                for prefix, share in prefixes:
+                    if rest and (prefix == NO_PREFIX or prefix.end <= first):
+                        forms[prefix.apply(rest)] += weight * fit * share
+        return dict(nlargest(limit, forms.items(), key=itemgetter(1)))
+
+
+class Backoff(Generic[T]):
+    """How often words that begin alike have each label, with Witten-Bell smoothing.
+
+    >>> Backoff([("ab", 1), ("ac", 2)]).shares("abc")
+    {1: 0.75, 2: 0.25}
+    """
+
+    def __init__(self, examples: Iterable[tuple[str, T]]) -> None:
+        self.counts: dict[str, Counter[T]] = defaultdict(Counter)
+        for word, label in examples:
+            for size in range(min(len(word), _LONGEST_CONTEXT) + 1):
+                self.counts[word[:size]][label] += 1
+
+    def shares(self, word: str) -> dict[T, float]:
+        shares: dict[T, float] = {}
+        left = 1.0
+        for size in range(min(len(word), _LONGEST_CONTEXT), -1, -1):
+            if counts := self.counts.get(word[:size]):
+                reserved = len(counts) if size else 0
+                left /= counts.total() + reserved
+                for label, count in counts.items():
+                    shares[label] = shares.get(label, 0) + left * count
+                left *= reserved
+        return shares
+
+
+class _Placement:
+    """One change, and how far from each edge of the word its edits have been seen."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.sites: list[tuple[Site, Counter[int], Counter[int]]] = []
+
+    def add(self, lemma: str, found: list[Edit]) -> None:
+        if not self.count:
+            sites = [(e.old, e.new, e.start == 0, e.end == len(lemma)) for e in found]
+            self.sites = [(site, Counter(), Counter()) for site in sites]
+        self.count += 1
+        for edit, (_, from_start, from_end) in zip(found, self.sites, strict=True):
+            from_start[edit.start] += 1
+            from_end[len(lemma) - edit.end] += 1
+
+    def apply(self, lemma: str) -> list[tuple[str, int, float]]:
+        """(Form, start of its first edit, fit) for the best ways to place the edits."""
+        beam = [(lemma, len(lemma) + 1, 1.0)]
+        for site, from_start, from_end in reversed(self.sites):
+            old, new = site[:2]
+            if old not in lemma:
+                return []
+            beam = [
+                (word[:start] + new + word[start + len(old) :], start, fit * share)
+                for start, share in self._places(lemma, site, from_start, from_end)
+                for word, bound, fit in beam
+                if start + len(old) < bound
+            ]
+            if len(beam) > _BEAM:
+                beam = nlargest(_BEAM, beam, key=itemgetter(2))
+        return beam
+
+    def _places(
+        self, lemma: str, site: Site, from_start: Counter[int], from_end: Counter[int]
+    ) -> Iterator[tuple[int, float]]:
+        old, _, initial, final = site
+        last = len(lemma) - len(old)
+        if initial or final:
+            start = 0 if initial else last
+            if lemma.startswith(old, start) and (last == 0) == (initial and final):
+                yield start, 1.0
+            return
+        # An edit keeps to the edge from which its distance varies least.
+        leftward = len(from_start) < len(from_end)
+        start = lemma.find(old)
+        while start >= 0:
+            seen = from_start[start] if leftward else from_end[last - start]
+            if (seen or old) and start < last:
+                nearness = 1 / (1 + (start if leftward else last - start))
+                yield start, (seen + nearness) / (self.count + 1)
+            start = lemma.find(old, start + 1)
