@@ -68,7 +68,7 @@ def _features(segment: str) -> Features:
     text = unicodedata.normalize("NFD", segment).translate(_RESPELLINGS).translate(_TONE_MARKS)
     tones = [mark for mark in text if mark in _TONE_LETTERS]
     sounds = "".join(mark for mark in text if mark not in _TONE_LETTERS + _STRESS)
-    features = _sound(sounds) if sounds else {}
+    features = _contrastive(_sound(sounds)) if sounds else {}
     if sounds and not features:
         return {}
     if features.get("syl") == 1 or set(text) & set(_STRESS):
@@ -80,6 +80,18 @@ def _features(segment: str) -> Features:
             1 if _TONE_LETTERS.find(tones[0]) < _TONE_LETTERS.find(tones[-1]) else -1
         )
     return features
+
+
+def _contrastive(features: Features) -> Features:
+    """PanPhon values every feature for every sound, which makes classes such as "s and t but not
+    tʃ". Here fricatives share their release with affricates, and only coronals have the features
+    that tell coronals apart."""
+    idle = {"delrel"} if features.get("son") == 1 else set()
+    if features.get("cor") == -1:
+        idle |= {"ant", "distr", "strid", "lat"}
+    if features.get("cont") == 1:
+        features = features | {"delrel": 1}
+    return {name: sign for name, sign in features.items() if name not in idle}
 
 
 def _sound(text: str) -> Features:

@@ -1,22 +1,18 @@
 """Candidate forms for a lemma, from the changes that the lexicon attests in a cell."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import nlargest
 from operator import itemgetter
-from typing import Generic, TypeVar
 
 import pandas as pd
 
+from wugflow.models.backoff import Backoff
 from wugflow.models.cells import Cells, Pair
-from wugflow.models.circumfix import NO_PREFIX, Circumfixes, Edit, edits
+from wugflow.models.circumfix import NO_PREFIX, Circumfixes, Edit, Site, edits
 
-T = TypeVar("T", bound=Hashable)
-Site = tuple[str, str, bool, bool]
-"""What an edit replaces, with what, and whether it touches the word's start and its end."""
-
-_LONGEST_CONTEXT = 7
+_SYNCRETISM = 0.99
 _BEAM = 3
 
 
@@ -30,7 +26,7 @@ class Changes:
 
     def __init__(self, train: pd.DataFrame) -> None:
         self._cells = Cells(train)
-        self._of_cell = cache(lambda cell: CellChanges(self._cells.pairs(cell)))
+        self._of_cell = cache(lambda cell: CellChanges(self._cells.pairs(cell, _SYNCRETISM)))
 
     def forms(self, lemma: str, cell: str, limit: int) -> list[str]:
         """At most `limit` distinct forms, the most plausible first."""
@@ -43,26 +39,19 @@ class CellChanges:
     """A lemma's ending suggests the change, and its beginning the first half of a circumfix."""
 
     def __init__(self, pairs: Sequence[Pair]) -> None:
-        circumfixes = Circumfixes(pairs)
-        self.placements: dict[tuple[Site, ...], _Placement] = defaultdict(_Placement)
-        prefixes, changes = [], []
-        for lemma, form in pairs:
-            prefix, rest = circumfixes.split(lemma, form)
+        self.circumfixes = Circumfixes(pairs)
+        placements: dict[tuple[Site, ...], _Placement] = defaultdict(_Placement)
+        changes = []
+        for (lemma, _), (_, rest) in zip(pairs, self.circumfixes.splits, strict=True):
             found = edits(lemma, rest)
-            change = tuple((e.old, e.new, e.start == 0, e.end == len(lemma)) for e in found)
-            self.placements[change].add(lemma, found)
-            prefixes.append((lemma, prefix))
-            changes.append((lemma[::-1], self.placements[change]))
-        self.prefixes, self.changes = Backoff(prefixes), Backoff(changes)
+            placement = placements[tuple(edit.site(lemma) for edit in found)]
+            placement.add(lemma, found)
+            changes.append((lemma[::-1], placement))
+        self.changes = Backoff(changes)
 
     def forms(self, lemma: str, limit: int) -> dict[str, float]:
-        """The likeliest forms, each with a rough probability."""
-        prefixes = [
-            (prefix, weight)
-            for prefix, weight in self.prefixes.shares(lemma).items()
-            if prefix.start < len(lemma) and lemma.startswith(prefix.old, prefix.start)
-        ]
-        prefixes = nlargest(_BEAM + 1, prefixes, key=itemgetter(1))
+        """The likeliest forms, each with a rough weight."""
+        prefixes = nlargest(_BEAM + 1, self.circumfixes.fits(lemma).items(), key=itemgetter(1))
         forms: dict[str, float] = defaultdict(float)
         for change, weight in self.changes.shares(lemma[::-1]).items():
             for rest, first, fit in change.apply(lemma):
@@ -70,32 +59,6 @@ class CellChanges:
                     if rest and (prefix == NO_PREFIX or prefix.end <= first):
                         forms[prefix.apply(rest)] += weight * fit * share
         return dict(nlargest(limit, forms.items(), key=itemgetter(1)))
-
-
-class Backoff(Generic[T]):
-    """How often words that begin alike have each label, with Witten-Bell smoothing.
-
-    >>> Backoff([("ab", 1), ("ac", 2)]).shares("abc")
-    {1: 0.75, 2: 0.25}
-    """
-
-    def __init__(self, examples: Iterable[tuple[str, T]]) -> None:
-        self.counts: dict[str, Counter[T]] = defaultdict(Counter)
-        for word, label in examples:
-            for size in range(min(len(word), _LONGEST_CONTEXT) + 1):
-                self.counts[word[:size]][label] += 1
-
-    def shares(self, word: str) -> dict[T, float]:
-        shares: dict[T, float] = {}
-        left = 1.0
-        for size in range(min(len(word), _LONGEST_CONTEXT), -1, -1):
-            if counts := self.counts.get(word[:size]):
-                reserved = len(counts) if size else 0
-                left /= counts.total() + reserved
-                for label, count in counts.items():
-                    shares[label] = shares.get(label, 0) + left * count
-                left *= reserved
-        return shares
 
 
 class _Placement:
@@ -107,8 +70,7 @@ class _Placement:
 
     def add(self, lemma: str, found: list[Edit]) -> None:
         if not self.count:
-            sites = [(e.old, e.new, e.start == 0, e.end == len(lemma)) for e in found]
-            self.sites = [(site, Counter(), Counter()) for site in sites]
+            self.sites = [(edit.site(lemma), Counter(), Counter()) for edit in found]
         self.count += 1
         for edit, (_, from_start, from_end) in zip(found, self.sites, strict=True):
             from_start[edit.start] += 1

@@ -1,15 +1,32 @@
 """Settings of the models that generalise from real words: MGL, GCM and speaker."""
 
+from typing import Annotated, Literal
+
+from pydantic import Field
+
 from wugflow.settings.base import Settings
 
-
-class MGLSettings(Settings):
-    pass
-
-
-class GCMSettings(Settings):
-    pass
+Level = Annotated[float, Field(ge=0.5, lt=1)]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-class SpeakerSettings(Settings):
+class AnalogicalSettings(Settings):
+    syncretism: Level | None
+
+
+class MGLSettings(AnalogicalSettings):
+    confidence: Level
+    smoothing: Weight | None
+    repair: Literal["none", "assimilation", "epenthesis"]
+    impugnment: Level | None
+    circumfixes: Literal["learn", "strip"]
+
+
+class GCMSettings(AnalogicalSettings):
+    sensitivity: Positive
+    indel: Positive
+
+
+class SpeakerSettings(AnalogicalSettings):
     pass
