@@ -1,3 +1,93 @@
+# Every setting, with its default. Change them with `--config` or in a study file given to
+# `--configfile`; docs/studies.md has examples. As it stands, this runs the bundled example.
+
+# The folder of input files. null: the example, or what the study downloads.
+data: null
+# The output folder. null: results/ followed by the name of the data folder.
+results: null
+# null: every language in `data` or under `inputs`.
+languages: null
+# null: m1, m2, m3, m4, mgl, gcm, speaker and every variant.
+models: null
+seed: 0
+# The share of lexemes held out as dataset (b) where a language has no file for it.
+holdout: 0.05
+# Whether the LSTMs ask a cluster for a GPU. They use one whenever they find one.
+gpu: false
+
+# A set of settings from `presets`, laid between these defaults and yours.
+preset: null
+presets:
+  # The sizes of the paper's authors.
+  authors:
+    m1: &authors
+      {units: 200, embedding: 64, learning_rate: 0.001, batch_size: 32, min_batches: 1, epochs: 40,
+       checkpoints: last, seeds: 1}
+    m2: *authors
+    m3: *authors
+
+# Each language's files and columns, where they are not the four-file folder (docs/inputs.md).
+inputs: {}
+# Models under your own names, as in {m2_tested: {model: m2, cells: tested}}.
+variants: {}
+# Other people's score files, as in {winner: {dev: "{language}.winner.tsv"}}.
+systems: {}
+# A published study's files: {url: ..., files: {name: git blob id}}.
+download: null
+
+patterns:
+  # A column keeps a word pattern that matches more than this share of its words.
+  coverage: 0.01
+  # The most variables in a FAP. Use 2 for infixes and 3 for roots and templates.
+  variables: 1
+
+# Accuracy on the real words of dataset (b).
+accuracy:
+  # How many to try, at most; 0 turns it off.
+  items: 300
+  # tested: in the cells of the wugs, if there are wugs. all: in any cell.
+  cells: tested
+
+evaluation:
+  # How often the lemmas are resampled for each interval.
+  resamples: 2000
+  # The name of an extra table, of correlations by measure and class, like the paper's Table 3.
+  class_table: null
+
+# Lemma and tag -> second half of the FAP.
+m2:
+  # The width of a segment's embedding.
+  embedding: 32
+  # LSTM units in each direction of the encoder. The decoder has twice as many.
+  units: 64
+  dropout: 0.2
+  # Of Adam.
+  learning_rate: 0.001
+  batch_size: 128
+  # A small lexicon gets smaller batches, so that an epoch has about this many updates.
+  min_batches: 100
+  epochs: 8
+  # The epochs whose probabilities are averaged. doubling: 1, 2, 4, ... and the last. last: the
+  # last alone. best: the one with the lowest loss on dataset (b). Or a list of epochs.
+  checkpoints: doubling
+  # How many networks to train, each from its own seed, and average.
+  seeds: 3
+  # Scores repeat exactly for a given number of threads.
+  threads: 1
+  # Learn from all cells, or from the tested ones alone.
+  cells: all
+
+# Lemma, tag, BAP and FAP -> form. The settings mean what they do for m2.
+m1: {embedding: 32, units: 64, dropout: 0.2, learning_rate: 0.003, batch_size: 128, min_batches: 100,
+     epochs: 4, checkpoints: last, seeds: 1, threads: 1, cells: all}
+
+# Form -> is it in the tested cell? The settings mean what they do for m2.
+m3: {embedding: 32, units: 64, dropout: 0.2, learning_rate: 0.001, batch_size: 128, min_batches: 100,
+     epochs: 4, checkpoints: last, seeds: 1, threads: 1}
+
+# The type frequency of the BAP in the cell. It has no settings.
+m4: {}
+
 # Albright and Hayes's Minimal Generalization Learner.
 mgl:
   # A rule scores the lower limit of hits / scope at this level of confidence.
@@ -27,5 +117,22 @@ gcm:
 
 # Our model of speakers' judgements.
 speaker:
+  # The weights of its three parts.
+  analogy: 0.35
+  rule: 0.2
+  shape: 0.45
+  # As for gcm.
+  sensitivity: 0.4
+  indel: 0.8
+  # The power to which the overlap of two segments' contexts is raised to give their similarity.
+  sharpness: 8
+  # Two changes at edit distance d have similarity exp(-d / tolerance).
+  tolerance: 1
+  # The power to which the summed similarity of the words with one change is raised.
+  damping: 0.5
+  # A rule's reliability is hits / (scope + smoothing).
+  smoothing: 2
+  # The share of the rule part that a wholly reliable rival takes away.
+  competition: 0.4
   # As for mgl.
   syncretism: 0.99

@@ -3,17 +3,22 @@
 A word here is a string with one character per segment (see `Alphabet`).
 """
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Indel, Prefix
 
-from wugflow.models.backoff import Backoff
 from wugflow.patterns.alignment import equal_blocks
 
 # A word-initial change that fewer of a cell's entries combine with a second one is suppletion.
 _MIN_SHARE = 0.05
+_LONGEST_CONTEXT = 7
+# What a lemma counts for, per segment of difference in length. It predicts real German words best.
+_LENGTH_DECAY = 0.3
+# The chance that what precedes a known stem is a particle, before any other evidence.
+_NEW_PARTICLE = 0.1
+_NONE: Counter[int] = Counter()
 
 Site = tuple[str, str, bool, bool]
 """What an edit replaces, with what, and whether it touches the word's start and its end."""
@@ -75,32 +80,54 @@ class Circumfixes:
         frequent = [prefix for prefix, count in counts.most_common() if count >= enough]
         self.prefixes = sorted(frequent, key=lambda prefix: -len(prefix.old + prefix.new))
         self.splits = [self.split(lemma, form) for lemma, form in pairs]
-        taken = [
-            (lemma, prefix) for (lemma, _), (prefix, _) in zip(pairs, self.splits, strict=True)
-        ]
-        self._taken = Backoff(taken if self.prefixes else [("", NO_PREFIX)])
-        self._shortest = min((len(lemma) - prefix.start for lemma, prefix in taken), default=0)
+        self._lengths: dict[tuple[str, str, Edit], Counter[int]] = defaultdict(Counter)
+        self._stems = set()
+        for (lemma, _), (prefix, _) in zip(pairs, self.splits, strict=True):
+            self._stems.add((lemma[prefix.start :], prefix.old, prefix.new))
+            for size in range(min(len(lemma), _LONGEST_CONTEXT) + 1 if self.prefixes else 0):
+                self._lengths[lemma[:size], lemma[: prefix.start], prefix][len(lemma)] += 1
 
     def fits(self, lemma: str) -> dict[Edit, float]:
-        """How often lemmas that begin like this one take each prefix, relative to the likeliest."""
+        """How often lemmas like this one take each prefix, relative to the likeliest.
+
+        Lemmas are alike if they begin alike and are about as long: bei- is a particle in
+        beibringen, but not in beißen.
+        """
+        if not self.prefixes:
+            return {NO_PREFIX: 1.0}
+        placed = list(self._placements(lemma))
         shares = {
-            prefix: share
-            for prefix, share in self._taken.shares(lemma).items()
-            if lemma.startswith(prefix.old, prefix.start)
-            and (not prefix.start or len(lemma) - prefix.start >= self._shortest)
+            p: _NEW_PARTICLE for p in placed if (lemma[p.start :], p.old, p.new) in self._stems
         }
-        best = max(shares.values(), default=1)
-        return {prefix: share / best for prefix, share in shares.items()}
+        attested = [p for p in [NO_PREFIX, *placed] if ("", lemma[: p.start], p) in self._lengths]
+        left = 1.0
+        for size in range(min(len(lemma), _LONGEST_CONTEXT), -1, -1):
+            counts = {prefix: self._count(lemma, size, prefix) for prefix in attested}
+            left /= sum(counts.values()) + 1
+            for prefix, count in counts.items():
+                shares[prefix] = shares.get(prefix, 0) + left * count
+        best = max(shares.values(), default=0)
+        return {p: share / best for p, share in shares.items()} if best else {NO_PREFIX: 1.0}
 
     def split(self, lemma: str, form: str) -> tuple[Edit, str]:
         """The prefix, or `NO_PREFIX`, and the form as it would be without it."""
-        for _, old, new in self.prefixes:
-            remaining = Indel.distance(lemma, form) - Indel.distance(old, new)
-            for start in range(len(lemma) if self.particles and not old else 1):
-                if lemma.startswith(old, start) and form.startswith(new, start):
-                    rest = Edit(start, new, old).apply(form)
-                    if Indel.distance(lemma, rest) <= remaining:
-                        return Edit(start, old, new), rest
-                if lemma[start : start + 1] != form[start : start + 1]:
-                    break
+        agreed = Prefix.similarity(lemma, form)
+        for prefix in self._placements(lemma):
+            start, old, new = prefix
+            if start <= agreed and form.startswith(new, start):
+                rest = Edit(start, new, old).apply(form)
+                if Indel.distance(lemma, rest) + Indel.distance(old, new) <= Indel.distance(
+                    lemma, form
+                ):
+                    return prefix, rest
         return NO_PREFIX, form
+
+    def _placements(self, lemma: str) -> Iterator[Edit]:
+        for _, old, new in self.prefixes:
+            if lemma.startswith(old):
+                for start in range(len(lemma) if self.particles and not old else 1):
+                    yield Edit(start, old, new)
+
+    def _count(self, lemma: str, size: int, prefix: Edit) -> float:
+        lengths = self._lengths.get((lemma[:size], lemma[: prefix.start], prefix), _NONE)
+        return sum(n * _LENGTH_DECAY ** abs(length - len(lemma)) for length, n in lengths.items())

@@ -1,6 +1,6 @@
 """Weighted edit distances from many words to every word of a lexicon."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Prefix
 
-from wugflow.models.inventory import Inventory
-
 Row = NDArray[np.float32]
+Similarity = Callable[[str, Sequence[str]], NDArray[np.float64]]
+"""How like each of some segments one segment is, from 0 to 1."""
 
 
 class EditDistances:
@@ -21,8 +21,8 @@ class EditDistances:
     share their first rows.
     """
 
-    def __init__(self, words: Sequence[str], inventory: Inventory, indel: float) -> None:
-        self.inventory, self.indel = inventory, indel
+    def __init__(self, words: Sequence[str], similarity: Similarity, indel: float) -> None:
+        self.similarity, self.indel = similarity, indel
         self.lengths = np.array([len(word) for word in words], dtype=np.float32)
         # Column j holds the jth segments. With the longest words first, it has no gaps.
         order = np.argsort(-self.lengths, kind="stable")
@@ -51,7 +51,7 @@ class EditDistances:
             yield word, (self.lengths + len(word)) * np.float32(self.indel) - saved
 
     def _savings(self, segment: str) -> tuple[Row, list[Row], list[Row]]:
-        saving = 2 * self.indel - 1 + self.inventory.similarity(segment, self.segments)
+        saving = 2 * self.indel - 1 + self.similarity(segment, self.segments)
         return self._views(saving.astype(np.float32)[self.layout])
 
     def _blank(self) -> tuple[Row, list[Row], list[Row]]:

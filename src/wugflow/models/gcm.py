@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-import numpy as np
-
 from wugflow.models.analogical import AnalogicalModel
 from wugflow.models.cells import Pair
 from wugflow.models.circumfix import Circumfixes, edits
-from wugflow.models.distance import EditDistances
 from wugflow.models.inventory import Inventory
+from wugflow.models.neighbours import Neighbours
 from wugflow.settings.analogical import GCMSettings
 
 
@@ -17,26 +15,24 @@ class Exemplars:
     """A form scores the share of its lemma's similarity that goes to lemmas with its change."""
 
     def __init__(self, pairs: Sequence[Pair], inventory: Inventory, settings: GCMSettings) -> None:
-        self.sensitivity = settings.sensitivity
         self.circumfixes = Circumfixes(pairs)
-        self.distances = EditDistances([lemma for lemma, _ in pairs], inventory, settings.indel)
-        members = defaultdict(list)
-        for number, pair in enumerate(pairs):
-            members[self._change(*pair)].append(number)
-        self.members = {change: np.array(numbers) for change, numbers in members.items()}
+        self.lemmas = Neighbours(
+            [lemma for lemma, _ in pairs],
+            [self._change(*pair) for pair in pairs],
+            inventory.similarity,
+            settings.indel,
+            settings.sensitivity,
+        )
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         forms = defaultdict(set)
         for lemma, form in pairs:
             forms[lemma].add(form)
         scores = {}
-        for lemma, distance in self.distances.of(forms):
-            # Measuring from the nearest word leaves the shares as they are, and cannot underflow.
-            similarity = np.exp((distance.min() - distance) / self.sensitivity, dtype=float)
-            total = similarity.sum()
+        for lemma, sums, _ in self.lemmas.of(forms):
             for form in forms[lemma]:
-                members = self.members.get(self._change(lemma, form), slice(0))
-                scores[lemma, form] = similarity[members].sum() / total
+                number = self.lemmas.classes.get(self._change(lemma, form))
+                scores[lemma, form] = 0.0 if number is None else sums[number] / sums.sum()
         return [scores[pair] for pair in pairs]
 
     def _change(self, lemma: str, form: str) -> Hashable:

@@ -29,4 +29,13 @@ class GCMSettings(AnalogicalSettings):
 
 
 class SpeakerSettings(AnalogicalSettings):
-    pass
+    analogy: Weight
+    rule: Weight
+    shape: Weight
+    sensitivity: Positive
+    indel: Positive
+    sharpness: Positive
+    tolerance: Positive
+    damping: Annotated[float, Field(gt=0, le=1)]
+    smoothing: Weight
+    competition: Annotated[float, Field(ge=0, le=1)]
