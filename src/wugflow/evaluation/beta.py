@@ -26,8 +26,6 @@ class BetaFit:
     lemma_sd: float
     lemma_loglik: Vector
     """Each lemma's share of the log likelihood, in the sorted order of the lemmas."""
-    fitted: Vector
-    """The response that the score alone predicts."""
 
 
 def is_constant(values: ArrayLike) -> bool:
@@ -70,7 +68,6 @@ def fit_beta(response: ArrayLike, lemmas: ArrayLike, score: ArrayLike | None = N
         precision=float(np.exp(found[-2])),
         lemma_sd=float(np.sqrt(found[-1])),
         lemma_loglik=by_lemma,
-        fitted=expit(design @ found[:-2]),
     )
 
 

@@ -51,6 +51,10 @@ class Model(ABC, Generic[S]):
     def load(self, folder: Path) -> None:
         """Restore what `save` wrote, without running code from it."""
 
+    def knows(self, cell: str) -> bool:
+        """Whether it can score this cell of the lexicon; some learn the tested cells alone."""
+        return True
+
     def score_by_seed(self, items: pd.DataFrame) -> Scores:
         """One row of scores for each seed. Their mean is `score`."""
         return self.score(items)[np.newaxis]

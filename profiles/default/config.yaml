@@ -1,0 +1,5 @@
+# Snakemake applies this to every run, over any --profile, so it holds no cores or resources.
+rerun-incomplete: true
+# A killed run would leave Snakemake's lock behind. The workflow locks its results itself.
+nolock: true
+scheduler: greedy

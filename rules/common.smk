@@ -1,0 +1,101 @@
+"""Settings in; the study, each job's request and the helpers that rules share out."""
+
+import re
+import runpy
+import sys
+import time
+from pathlib import Path
+
+runpy.run_path(str(Path(str(workflow.current_basedir)).parent / "workflow/scripts/locate.py"))
+
+from wugflow.errors import InputError
+from wugflow.layout import LEXICON_PARTS, SUMMARY_TABLES, LanguageFolder
+from wugflow.provenance import fingerprint
+from wugflow.settings.inputs import WUG_SETS
+from wugflow.settings.study import Study
+from wugflow.stages import resources as needs
+from wugflow.stages.job import errors_since, lock
+from wugflow.stages.plan import Plan
+
+try:
+    # Study lays `config` over config.yaml itself, so a `module` gets the defaults too.
+    STUDY = Study(config, [Path(str(file)) for file in workflow.configfiles])
+    PLAN = Plan(STUDY)
+except InputError as error:
+    sys.exit(f"Error: {error}")
+
+RESULTS = STUDY.results
+LOGS = RESULTS / "logs"
+FOLDER = LanguageFolder(RESULTS, "{language}")
+STARTED = time.time()
+
+
+wildcard_constraints:
+    language="|".join(map(re.escape, STUDY.inputs)),
+    model="|".join(map(re.escape, STUDY.models)),
+
+
+def request(stage):
+    return lambda wildcards: getattr(PLAN, stage)(**wildcards)
+
+
+def marker(stage):
+    """An empty file named after a job's request, so that a new request is a new input.
+
+    Snakemake tracks `params` too, but in .snakemake/, which is lost when results are copied to
+    another machine or run from another folder. A changed file would then go unnoticed.
+    """
+
+    def path(wildcards):
+        job = ".".join([stage, *wildcards])
+        return str(RESULTS / ".requests" / job / fingerprint(request(stage)(wildcards)))
+
+    return path
+
+
+rule note_request:
+    output:
+        RESULTS / ".requests" / "{job}" / "{fingerprint}",
+    wildcard_constraints:
+        job="[^/]+",
+        fingerprint="[0-9a-f]+",
+    localrule: True
+    priority: 100
+    params:
+        folder=subpath(output[0], parent=True),
+    shell:
+        # Without the old markers, going back to an earlier request is a change as well.
+        "rm -f {params.folder:q}/* && touch {output:q}"
+
+
+def estimate(need):
+    """A resource that grows with the language's files, and again with each retry."""
+    return lambda wildcards, attempt: attempt * need(PLAN, **wildcards)
+
+
+def every_output():
+    per_language = [*rules.read_data.output, *rules.find_patterns.output, *rules.evaluate.output]
+    per_model = [*rules.train.output, *rules.score.output]
+    patterns = [str(file) for file in per_language + per_model]
+    files = expand(patterns, language=STUDY.inputs, model=STUDY.models)
+    return [*dict.fromkeys(files), *map(str, rules.write_report.output)]
+
+
+def start_run():
+    try:
+        lock(RESULTS)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+def print_summary():
+    summary = RESULTS / "summary.txt"
+    if summary.exists() and summary.stat().st_mtime >= STARTED:
+        print(f"\n{summary.read_text(encoding='utf-8')}")
+        print(f"Report: {RESULTS / 'report.html'}")
+        print(f"Tables: {RESULTS / 'evaluation.tsv'} and those beside it")
+        print(f"Patterns, models, scores and audit: {RESULTS / 'LANGUAGE'}", flush=True)
+
+
+def print_errors():
+    print(*errors_since(STARTED, LOGS), sep="\n", file=sys.stderr)

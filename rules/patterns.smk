@@ -1,0 +1,27 @@
+"""Entries in; the pattern table, and digests of what models learn from it, out."""
+
+
+checkpoint find_patterns:
+    input:
+        marker("patterns"),
+        FOLDER.digest("entries"),
+        ancient(FOLDER.entries),
+    output:
+        FOLDER.patterns,
+        FOLDER.patterns_record,
+        FOLDER.candidates,
+        [FOLDER.digest(part) for part in LEXICON_PARTS if part != "features"],
+    log:
+        LOGS / "{language}" / "patterns.log",
+    localrule: True
+    priority: 80
+    conda:
+        "../envs/core.yaml"
+    resources:
+        mem_mb=estimate(needs.memory),
+        runtime=estimate(needs.minutes),
+    params:
+        results=str(RESULTS),
+        request=request("patterns"),
+    script:
+        "../workflow/scripts/find_patterns.py"

@@ -1,0 +1,3 @@
+from wugflow.cli import main
+
+main()

@@ -1,0 +1,264 @@
+"""The `wugflow` command. Each subcommand imports what it needs, so that `--help` is instant."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+import wugflow
+from wugflow.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+app = typer.Typer(
+    help=wugflow.__doc__,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+Results = Annotated[Path, Option(help="The results folder of a run.")]
+Language = Annotated[str | None, Option(help="Needed if the results have several.")]
+Tag = Annotated[str | None, Option(help="The cell; needed if the lexicon has several.")]
+Models = Annotated[str | None, Option("--models", "--model", help="Names, separated by commas.")]
+Table = Annotated[Path | None, Option("--output", "-o", help="A .tsv, .csv or .parquet file.")]
+Text = Annotated[Path | None, Option("--output", "-o", help="A file, in place of the terminal.")]
+Columns = Annotated[list[str] | None, Option("--column", help="ROLE=HEADER, as in lemma=verb.")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Known = Annotated[list[str] | None, Option(help="TAG=FORM, for each tag in `predict_from`.")]
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def run(
+    context: typer.Context,
+    data: Annotated[Path | None, Option(help="The folder of input files.")] = None,
+    results: Annotated[Path | None, Option(help="The output folder.")] = None,
+) -> None:
+    """Run the workflow, by default on the example. Other options go to Snakemake."""
+    from wugflow.launch import snakemake_command
+
+    command = snakemake_command(context.args, {"data": data, "results": results})
+    os.execv(command[0], command)
+
+
+@app.command()
+def init(folder: Path) -> None:
+    """Write a starter study."""
+    from wugflow.launch import write_starter
+
+    write_starter(folder)
+    print(f"Wrote {folder / 'study.yaml'}. In {folder}, run: wugflow run --configfile study.yaml")
+
+
+@app.command()
+def check(
+    path: Annotated[Path | None, Argument(help="A data folder or a study file.")] = None,
+    data: Annotated[Path | None, Option(help="The folder of input files.")] = None,
+    configfile: Annotated[Path | None, Option(help="A study file.")] = None,
+    output: Table = None,
+) -> None:
+    """Read a study's files, and say what was read and what deserves a look."""
+    is_study = path is not None and path.suffix in (".yaml", ".yml")
+    audit = wugflow.check(data if is_study else path or data, path if is_study else configfile)
+    if output:
+        return _show(audit, output)
+    for language, topic, count, detail, look in audit.itertuples(index=False):
+        print(f"{language} {'!' if look else ' '} {count:>7,} {topic}{detail and f' ({detail})'}")
+
+
+@app.command()
+def patterns(
+    file: Annotated[Path, Argument(help="A lexicon: a table, or a Paralex package.")],
+    output: Table = None,
+    variables: Annotated[int | None, Option(help="The most variables in a FAP.")] = None,
+    coverage: Annotated[float | None, Option(help="The share that a pattern must exceed.")] = None,
+    citation_cell: Annotated[str | None, Option(help="The cell of a Paralex lemma.")] = None,
+    notation: Annotated[str | None, Option(help="ipa or spelling.")] = None,
+    tag: Annotated[str | None, Option(help="The tag of a file that has none.")] = None,
+    column: Columns = None,
+    sheet: Sheet = None,
+) -> None:
+    """Find the TAP, BAP and FAP of each row of a lexicon."""
+    from wugflow.export import check_table_name, tsv, write_table
+
+    if output:
+        check_table_name(output)
+    lexicon = {
+        "file": file,
+        "citation_cell": citation_cell,
+        "columns": _pairs(column),
+        "sheet": sheet,
+    }
+    table = wugflow.find_patterns(
+        lexicon, variables=variables, coverage=coverage, notation=notation, tag=tag
+    )
+    print(table.attrs["audit"], file=sys.stderr)
+    if output:
+        write_table(table, output)
+    else:
+        print(tsv(table), end="")
+
+
+@app.command()
+def score(
+    wugs: Path,
+    results: Results,
+    model: Annotated[str, Option(help="A model's name in the run.")],
+    language: Language = None,
+    output: Text = None,
+    column: Columns = None,
+    sheet: Sheet = None,
+) -> None:
+    """Score new wugs with a trained model, in the task's submission format."""
+    source = {"file": wugs, "columns": _pairs(column), "sheet": sheet}
+    _write_rows(wugflow.score(source, results=results, model=model, language=language), output)
+
+
+@app.command()
+def evaluate(
+    ratings: Path,
+    scores: list[Path],
+    scale: Annotated[tuple[float, float] | None, Option(help="Lowest and highest rating.")] = None,
+    aggregate: Annotated[str | None, Option(help="mean or median, over participants.")] = None,
+    keep: Annotated[list[str] | None, Option(help="COLUMN=VALUE: use only such ratings.")] = None,
+    column: Columns = None,
+    sheet: Sheet = None,
+    output: Table = None,
+) -> None:
+    """Compare anyone's score files with ratings."""
+    stems = [path.stem for path in scores]
+    named = dict(
+        zip(stems if len(set(stems)) == len(stems) else map(str, scores), scores, strict=True)
+    )
+    kept: dict[str, list[str]] = {}
+    for name, value in map(_pair, keep or []):
+        kept.setdefault(name, []).append(value)
+    table = wugflow.evaluate(
+        ratings,
+        named,
+        scale=scale,
+        aggregate=aggregate,
+        keep=kept,
+        columns=_pairs(column),
+        sheet=sheet,
+    )
+    brief = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "note"]
+    _show(table if output else table[brief], output)
+
+
+@app.command()
+def inflect(
+    lemma: Annotated[list[str], Argument(help="A word, or its segments.")],
+    results: Results,
+    language: Language = None,
+    tag: Tag = None,
+    models: Models = None,
+    known: Known = None,
+    top: Annotated[int, Option(min=1, help="How many forms to show.")] = 10,
+    output: Table = None,
+) -> None:
+    """List the likely forms of a nonce lemma, ranked by the first model."""
+    forms = wugflow.inflect(
+        " ".join(lemma),
+        results=results,
+        language=language,
+        tag=tag,
+        models=_names(models),
+        known=_pairs(known),
+        top=top,
+    )
+    _show(forms if output else forms.drop(columns=["lemma", "tag"]), output)
+
+
+@app.command()
+def explain(
+    lemma: str,
+    form: str,
+    results: Results,
+    language: Language = None,
+    tag: Tag = None,
+    models: Models = None,
+    known: Known = None,
+) -> None:
+    """Say why a form got its scores."""
+    import pandas as pd
+
+    wug = pd.DataFrame(
+        [{"lemma": lemma, "form": form, **({"tag": tag} if tag else {}), **_pairs(known)}]
+    )
+    source = {"file": "the wug", "frame": wug}
+    found = wugflow.explain(source, results=results, language=language, models=_names(models))
+    for name, value in found.iloc[0].items():
+        print(f"{name:<14} {value:.4g}" if isinstance(value, float) else f"{name:<14} {value}")
+
+
+@app.command()
+def design(
+    lemmas: Annotated[Path, Argument(help="A file with one nonce lemma on each line.")],
+    results: Results,
+    models: Models,
+    n: Annotated[int, Option("-n", "--n", min=1, help="How many lemmas to choose.")],
+    language: Language = None,
+    tag: Tag = None,
+    forms: Annotated[int, Option(min=1, help="Rival forms for each lemma.")] = 2,
+    output: Text = None,
+) -> None:
+    """Write a wug file of the lemmas and forms on which models disagree most."""
+    chosen = wugflow.design(
+        lemmas,
+        results=results,
+        models=_names(models) or [],
+        n=n,
+        tag=tag,
+        language=language,
+        forms=forms,
+    )
+    _write_rows(chosen[["lemma", "form", "tag"]], output)
+
+
+def _pair(setting: str) -> tuple[str, str]:
+    name, equals, value = setting.partition("=")
+    if not equals:
+        raise InputError(f"Write {setting!r} as NAME=VALUE.")
+    return name, value
+
+
+def _pairs(settings: list[str] | None) -> dict[str, Any]:
+    return dict(map(_pair, settings or []))
+
+
+def _names(names: str | None) -> list[str] | None:
+    return [name.strip() for name in names.split(",")] if names else None
+
+
+def _show(table: "pd.DataFrame", output: Path | None) -> None:
+    from wugflow.export import write_table
+
+    if output:
+        write_table(table, output)
+    else:
+        print(table.to_string(index=False, float_format="{:.5g}".format, na_rep="-"))
+
+
+def _write_rows(rows: "pd.DataFrame", output: Path | None) -> None:
+    from wugflow.export import task_format
+    from wugflow.storage import write_text
+
+    if output:
+        write_text(task_format(rows), output)
+    else:
+        print(task_format(rows), end="")
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        app(prog_name="wugflow")
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

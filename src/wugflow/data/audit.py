@@ -1,0 +1,39 @@
+"""What was read, and what in it deserves a look."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import pandas as pd
+
+_EXAMPLES = 12
+
+
+class Finding(NamedTuple):
+    topic: str
+    number: int
+    detail: str
+    look: bool
+
+
+class Audit(list[Finding]):
+    def read(self, topic: str, number: int, detail: str = "") -> None:
+        self.append(Finding(topic, int(number), detail, look=False))
+
+    def flag(self, topic: str, examples: Iterable[str], advice: str = "") -> None:
+        """Record something that deserves a look, if there is any of it."""
+        if cases := list(examples):
+            distinct = list(dict.fromkeys(cases))
+            shown = "; ".join(distinct[:_EXAMPLES]) + ("; …" if len(distinct) > _EXAMPLES else "")
+            self.append(Finding(topic, len(cases), f"{advice}: {shown}" if advice else shown, True))
+
+    def table(self) -> pd.DataFrame:
+        return pd.DataFrame(self, columns=["topic", "count", "detail", "look"])
+
+    def line(self) -> str:
+        read = ", ".join(f"{f.number:,} {f.topic}" for f in self if not f.look)
+        looks = ", ".join(f"{f.topic} ({f.number:,})" for f in self if f.look)
+        return f"{read}. Look at: {looks}." if looks else f"{read}."
+
+
+def pairs(rows: pd.DataFrame) -> list[str]:
+    return list((rows["lemma"] + " → " + rows["form"]).tolist())

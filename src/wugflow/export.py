@@ -1,0 +1,80 @@
+"""Tables for people: for spreadsheets, for LaTeX and for the terminal."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from wugflow.errors import InputError
+from wugflow.storage import write_parquet, write_text
+
+_LATEX = str.maketrans(
+    {sign: f"\\{sign}" for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"[": "{[}", "*": "{*}", "<": r"\textless{}", ">": r"\textgreater{}"}
+)
+
+
+def tsv(frame: pd.DataFrame, separator: str = "\t") -> str:
+    """Text that a spreadsheet would run as a formula, as every pattern, gets a leading `'`.
+
+    >>> tsv(pd.DataFrame({"fap2": ["+ d"], "aic": [-1.5]})).splitlines()
+    ['fap2\\taic', "'+ d\\t-1.5"]
+    """
+    texts = [name for name in frame if pd.api.types.is_string_dtype(frame[name].dropna())]
+    safe = frame.assign(**{name: _as_text(frame[name].astype("str")) for name in texts})
+    header = _as_text(pd.Series(frame.columns, dtype="str")).tolist()
+    return str(
+        safe.to_csv(
+            sep=separator, index=False, header=header, float_format="%.8g", lineterminator="\n"
+        )
+    )
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    return column.mask(column.str.match(r"\s*[-+=@]"), "'" + column)
+
+
+def task_format(table: pd.DataFrame) -> str:
+    """Rows with no header, for programs: the words stay exactly as they were written."""
+    rows = zip(*(column.tolist() for _, column in table.items()), strict=True)
+    return "".join("\t".join(map(str, row)) + "\n" for row in rows)
+
+
+def check_table_name(path: Path) -> None:
+    if path.suffix.lower() not in (".parquet", ".tsv", ".csv"):
+        raise InputError(f"{path}: end the name with .parquet, .tsv or .csv.")
+
+
+def write_table(frame: pd.DataFrame, path: Path) -> None:
+    check_table_name(path)
+    if path.suffix.lower() == ".parquet":
+        write_parquet(frame, path)
+    else:
+        write_text(tsv(frame, "," if path.suffix.lower() == ".csv" else "\t"), path)
+
+
+def number(value: object, column: str) -> str:
+    """A cell as a paper would print it: AICs to one decimal, correlations to three."""
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        coarse = column.startswith(("aic", "delta_aic", "syncretism"))
+        return f"{value:.{1 if coarse else 3}f}"
+    return str(value)
+
+
+def latex(frame: pd.DataFrame) -> str:
+    """A booktabs table."""
+    numeric = [pd.api.types.is_numeric_dtype(frame[name]) for name in frame]
+
+    def cell(value: object, column: str) -> str:
+        text = number(value, column).translate(_LATEX)
+        return f"${text}$" if text and isinstance(value, float) else text
+
+    rows = [[str(name).translate(_LATEX) for name in frame]]
+    rows += [list(map(cell, row, frame.columns)) for row in frame.itertuples(index=False)]
+    head, *body = (" & ".join(row) + r" \\" for row in rows)
+    begin = r"\begin{tabular}{" + "".join("r" if n else "l" for n in numeric) + "}"
+    return "\n".join(
+        [begin, r"\toprule", head, r"\midrule", *body, r"\bottomrule", "\\end{tabular}\n"]
+    )

@@ -1,0 +1,16 @@
+"""M1: from lemma, tag, BAP and FAP to the form."""
+
+import pandas as pd
+
+from wugflow.models.neural.encoder_decoder import EncoderDecoderModel
+
+# Segments have no spaces and `+` is the variable, so `++` can be no segment.
+_BOUNDARY = " ++ "
+
+
+class M1(EncoderDecoderModel):
+    def sequences(self, entries: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        source = entries["tap1"]
+        for pattern in ("bap1", "bap2", "fap1", "fap2"):
+            source = source + _BOUNDARY + entries[pattern]
+        return source, entries["tap2"]

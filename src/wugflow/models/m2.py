@@ -1,0 +1,10 @@
+"""M2: from lemma and tag to the second half of the FAP."""
+
+import pandas as pd
+
+from wugflow.models.neural.encoder_decoder import EncoderDecoderModel
+
+
+class M2(EncoderDecoderModel):
+    def sequences(self, entries: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        return entries["tap1"], entries["fap2"]

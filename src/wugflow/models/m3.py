@@ -1,0 +1,51 @@
+"""M3: the probability that a form belongs in the tested cell."""
+
+import numpy as np
+import pandas as pd
+from torch import Tensor, nn
+
+from wugflow.models.base import Lexicon
+from wugflow.models.neural.examples import Batch, Examples, Vocabulary
+from wugflow.models.neural.layers import Encoder, log_likelihood
+from wugflow.models.neural.model import NeuralModel
+from wugflow.settings.neural import NetworkSettings
+
+_UNASKED, _NO, _YES = range(3)
+
+
+class Classifier(nn.Module):
+    """One yes-or-no answer for each tested cell."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.encoder = Encoder(vocabulary, settings)
+        self.output = nn.Linear(2 * settings.units, 2 * len(vocabulary.cells))
+
+    def forward(self, batch: Batch) -> Tensor:
+        state, _ = self.encoder(batch.source, None)
+        logits = self.output(state).view(len(state), -1, 2)[:, : len(batch.target)]
+        return log_likelihood(logits.transpose(0, 1), batch.target)
+
+
+class M3(NeuralModel[NetworkSettings]):
+    def learn_vocabulary(self, lexicon: Lexicon) -> Vocabulary:
+        return Vocabulary.of([lexicon.train["tap2"]], lexicon.tested or lexicon.train["cell"])
+
+    def network(self) -> nn.Module:
+        return Classifier(self.vocabulary, self.settings)
+
+    def examples(self, items: pd.DataFrame) -> Examples:
+        return self._examples(items["tap2"], np.arange(len(items)), items["cell"], _UNASKED)
+
+    def training_examples(self, entries: pd.DataFrame) -> Examples:
+        """A form counts once, and is a positive for each cell that it fills anywhere."""
+        numbers, forms = pd.factorize(entries["tap2"])
+        return self._examples(pd.Series(forms), numbers, entries["cell"], _NO)
+
+    def _examples(
+        self, forms: pd.Series, numbers: np.ndarray, cells: pd.Series, otherwise: int
+    ) -> Examples:
+        answers = np.full((len(forms), len(self.vocabulary.cells)), otherwise, dtype=np.int8)
+        columns = pd.Index(self.vocabulary.cells).get_indexer(cells)
+        answers[numbers[columns >= 0], columns[columns >= 0]] = _YES
+        return Examples(self.vocabulary.encode(forms), np.zeros(len(forms), int), answers.tolist())

@@ -1,0 +1,82 @@
+"""The encoder-decoder of M1 and M2: no attention, teacher forcing and a softmax."""
+
+from abc import abstractmethod
+
+import numpy as np
+import pandas as pd
+import torch
+from torch import Tensor, nn
+
+from wugflow.models.base import Lexicon
+from wugflow.models.neural.examples import END, Batch, Examples, Vocabulary
+from wugflow.models.neural.layers import Encoder, SequenceDropout, log_likelihood
+from wugflow.models.neural.model import NeuralModel
+from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
+
+# What one more call of the decoder costs, in steps of one example.
+_CALL_COST = 100
+
+
+class EncoderDecoder(nn.Module):
+    cell_features: Tensor
+
+    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.register_buffer("cell_features", vocabulary.cell_features(), persistent=False)
+        self.tag = nn.Parameter(torch.randn(self.cell_features.shape[1], settings.embedding) / 2)
+        self.encoder = Encoder(vocabulary, settings)
+        self.embedding = nn.Embedding(len(vocabulary), settings.embedding)
+        self.dropout = SequenceDropout(settings.dropout)
+        self.decoder = nn.LSTM(settings.embedding, 2 * settings.units)
+        self.output = nn.Linear(2 * settings.units, len(vocabulary) - 1)
+
+    def forward(self, batch: Batch) -> Tensor:
+        hidden, memory = self.encoder(batch.source, self.cell_features[batch.cell] @ self.tag)
+        previous = nn.functional.pad(batch.target[:-1], (0, 0, 1, 0), value=END)
+        steps, state = self.dropout(self.embedding(previous)), (hidden[None], memory[None])
+        total = hidden.new_zeros(len(hidden))
+        for start, end, width in _stretches(batch.lengths):
+            state = (state[0][:, :width].contiguous(), state[1][:, :width].contiguous())
+            outputs, state = self.decoder(steps[start:end, :width], state)
+            logits = self.output(self.dropout(outputs))
+            part = log_likelihood(logits, batch.target[start:end, :width])
+            total = total + nn.functional.pad(part, (0, len(total) - width))
+        return total
+
+
+def _stretches(lengths: np.ndarray) -> list[tuple[int, int, int]]:
+    """(first step, last step, examples) to decode, so that a few long targets do not pad the rest.
+
+    A packed sequence would do the same, but leaves torch's fast CPU kernel unused.
+    """
+    longest, count = int(lengths[0]), len(lengths)
+    saved = (longest - lengths) * (count - np.arange(count))
+    width = int(saved.argmax())
+    if saved[width] < _CALL_COST:
+        return [(0, longest, count)]
+    return [(0, int(lengths[width]), count), (int(lengths[width]), longest, width)]
+
+
+class EncoderDecoderModel(NeuralModel[EncoderDecoderSettings]):
+    """A wug scores the joint probability of its output symbols, the end included."""
+
+    @abstractmethod
+    def sequences(self, entries: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+        """The input and the output. The tag is added to each step of the input."""
+
+    def learn_vocabulary(self, lexicon: Lexicon) -> Vocabulary:
+        tested = lexicon.tested if self.settings.cells == "tested" else ()
+        return Vocabulary.of(self.sequences(lexicon.train), tested or lexicon.train["cell"])
+
+    def network(self) -> nn.Module:
+        return EncoderDecoder(self.vocabulary, self.settings)
+
+    def examples(self, items: pd.DataFrame) -> Examples:
+        source, target = self.sequences(items)
+        cells = pd.Index(self.vocabulary.cells).get_indexer(items["cell"])
+        return Examples(
+            self.vocabulary.encode(source), cells, self.vocabulary.encode(target, end=True)
+        )
+
+    def training_examples(self, entries: pd.DataFrame) -> Examples:
+        return self.examples(entries[entries["cell"].isin(self.vocabulary.cells)])

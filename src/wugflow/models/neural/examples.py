@@ -1,0 +1,97 @@
+"""Entries as numbers, in batches whose sources have one length and so need no padding."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+PADDING, UNKNOWN, END, _FIRST = range(4)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    symbols: list[str]
+    cells: list[str]
+
+    @classmethod
+    def of(cls, sequences: Iterable[pd.Series], cells: Iterable[str]) -> Self:
+        texts = (text for column in sequences for text in column.unique().tolist())
+        return cls(sorted({s for text in texts for s in text.split()}), sorted(set(cells)))
+
+    def __len__(self) -> int:
+        return _FIRST + len(self.symbols)
+
+    def encode(self, sequences: pd.Series, end: bool = False) -> list[list[int]]:
+        number = defaultdict(lambda: UNKNOWN, {s: i for i, s in enumerate(self.symbols, _FIRST)})
+        codes, distinct = pd.factorize(sequences)
+        tail = [END] * end
+        encoded = [[*map(number.__getitem__, text.split()), *tail] for text in distinct.tolist()]
+        return [encoded[code] for code in codes.tolist()]
+
+    def cell_features(self) -> Tensor:
+        """Which features each cell has, so that related cells share what is learnt."""
+        flags = pd.Series(self.cells).str.get_dummies(";")
+        return torch.tensor(flags.to_numpy(), dtype=torch.float32)
+
+
+class Batch(NamedTuple):
+    """Time runs down the rows. Examples are in order of falling target length."""
+
+    source: Tensor
+    cell: Tensor
+    target: Tensor
+    lengths: NDArray[np.int64]
+    rows: NDArray[np.int64]
+
+
+class _Bucket(NamedTuple):
+    source: NDArray[np.int32]
+    cell: NDArray[np.int64]
+    target: NDArray[np.int32]
+    lengths: NDArray[np.int64]
+    rows: NDArray[np.int64]
+
+    def batch(self, chosen: NDArray[np.int64], device: torch.device) -> Batch:
+        chosen = chosen[np.argsort(-self.lengths[chosen], kind="stable")]
+        lengths = self.lengths[chosen]
+        arrays = (self.source[chosen].T, self.cell[chosen], self.target[chosen, : lengths[0]].T)
+        source, cell, target = (
+            torch.from_numpy(array.astype(np.int64, order="C")).to(device) for array in arrays
+        )
+        return Batch(source, cell, target, lengths, self.rows[chosen])
+
+
+class Examples:
+    def __init__(
+        self, sources: list[list[int]], cells: NDArray[np.int64], targets: list[list[int]]
+    ) -> None:
+        self.count = len(sources)
+        self.buckets = []
+        source_lengths = pd.Series([len(source) for source in sources])
+        for rows in source_lengths.groupby(source_lengths).indices.values():
+            lengths = np.array([len(targets[row]) for row in rows])
+            target = np.full((len(rows), lengths.max()), PADDING, dtype=np.int32)
+            target[np.arange(lengths.max()) < lengths[:, None]] = [
+                symbol for row in rows for symbol in targets[row]
+            ]
+            source = np.array([sources[row] for row in rows], dtype=np.int32)
+            self.buckets.append(_Bucket(source, cells[rows], target, lengths, rows))
+
+    def batches(
+        self, size: int, device: torch.device, rng: np.random.Generator | None = None
+    ) -> Iterable[Batch]:
+        """Every example once: shuffled if there is an `rng`, else with like lengths together."""
+        plan = []
+        for bucket in self.buckets:
+            count = len(bucket.rows)
+            order = rng.permutation(count) if rng else np.argsort(bucket.lengths, kind="stable")
+            plan += [(bucket, part) for part in np.array_split(order, -(-count // size))]
+        for step in rng.permutation(len(plan)) if rng else range(len(plan)):
+            bucket, part = plan[step]
+            yield bucket.batch(part, device)

@@ -1,0 +1,40 @@
+"""The parts that the networks share."""
+
+import torch
+from torch import Tensor, nn
+
+from wugflow.models.neural.examples import Vocabulary
+from wugflow.settings.neural import NetworkSettings
+
+
+class SequenceDropout(nn.Dropout):
+    """One mask for all steps of a sequence (Gal and Ghahramani 2016)."""
+
+    def forward(self, steps: Tensor) -> Tensor:
+        if not self.training:
+            return steps
+        keep = torch.rand(steps.shape[-2:], device=steps.device) >= self.p
+        return steps * (keep / (1 - self.p))
+
+
+class Encoder(nn.Module):
+    """A bidirectional LSTM. It returns the last hidden and cell states of both directions."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(len(vocabulary), settings.embedding)
+        self.dropout = SequenceDropout(settings.dropout)
+        self.lstm = nn.LSTM(settings.embedding, settings.units, bidirectional=True)
+
+    def forward(self, source: Tensor, tag: Tensor | None) -> tuple[Tensor, Tensor]:
+        steps = self.embedding(source)
+        _, (hidden, memory) = self.lstm(self.dropout(steps if tag is None else steps + tag))
+        return torch.cat(hidden.unbind(), dim=1), torch.cat(memory.unbind(), dim=1)
+
+
+def log_likelihood(logits: Tensor, target: Tensor) -> Tensor:
+    """Each example's log probability. Padding is no outcome, so target n is output n - 1."""
+    losses = nn.functional.cross_entropy(
+        logits.flatten(0, 1), target.flatten() - 1, ignore_index=-1, reduction="none"
+    )
+    return -losses.view_as(target).sum(dim=0)

@@ -1,0 +1,98 @@
+"""Training a network, whose `forward` gives each example's log probability."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim.adam import adam
+
+from wugflow.errors import InputError
+from wugflow.models.base import Scores
+from wugflow.models.neural.examples import Examples
+from wugflow.settings.neural import NetworkSettings
+
+log = logging.getLogger(__name__)
+_SCORING_BATCH = 512
+_PROGRESS_SECONDS = 30
+
+
+@contextmanager
+def compute_device(threads: int) -> Iterator[torch.device]:
+    """The GPU if there is one. The caller's threads and random state come back afterwards."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        with torch.random.fork_rng(), torch.backends.cudnn.flags(True, False, deterministic=True):
+            yield torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    finally:
+        torch.set_num_threads(before)
+
+
+def log_probabilities(network: nn.Module, examples: Examples, device: torch.device) -> Scores:
+    network.eval()
+    found = np.empty(examples.count)
+    with torch.no_grad():
+        for batch in examples.batches(_SCORING_BATCH, device):
+            found[batch.rows] = network(batch).cpu().numpy()
+    return found
+
+
+def epochs(
+    network: nn.Module,
+    examples: Examples,
+    settings: NetworkSettings,
+    device: torch.device,
+    rng: np.random.Generator,
+) -> Iterator[float]:
+    """Train, pausing after each epoch to give its mean loss per example."""
+    size = max(1, min(settings.batch_size, examples.count // settings.min_batches))
+    optimiser = _Adam(list(network.parameters()), settings.learning_rate)
+    for _ in range(settings.epochs):
+        network.train()
+        total, seen, shown = (
+            torch.zeros((), device=device, dtype=torch.float64),
+            0,
+            time.monotonic(),
+        )
+        for batch in examples.batches(size, device, rng):
+            loss = -network(batch).sum()
+            # Not the batch's own size: an example of a rare length should not weigh more.
+            optimiser.step(loss / size)
+            total += loss.detach()
+            seen += len(batch.rows)
+            if time.monotonic() - shown > _PROGRESS_SECONDS:
+                log.info("%.0f%% of this epoch", 100 * seen / examples.count)
+                shown = time.monotonic()
+        if not total.isfinite():
+            raise InputError("Training diverged. Lower the model's `learning_rate`.")
+        yield total.item() / examples.count
+
+
+class _Adam:
+    """torch's own Adam step. Its optimiser class imports a compiler, which costs each job 1 s."""
+
+    def __init__(self, parameters: list[nn.Parameter], learning_rate: float) -> None:
+        self.parameters: list[Tensor] = list(parameters)
+        self.learning_rate = learning_rate
+        self.means = [torch.zeros_like(p) for p in parameters]
+        self.squares = [torch.zeros_like(p) for p in parameters]
+        self.steps = [p.new_zeros(()) for p in parameters]
+
+    def step(self, loss: Tensor) -> None:
+        gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
+        with torch.no_grad():
+            adam(
+                *(self.parameters, gradients, self.means, self.squares, [], self.steps),
+                lr=self.learning_rate,
+                beta1=0.9,
+                beta2=0.999,
+                eps=1e-8,
+                weight_decay=0.0,
+                amsgrad=False,
+                maximize=False,
+                fused=True,
+            )

@@ -1,0 +1,111 @@
+"""The pattern table: a BAP and a FAP beside each entry's TAP."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from wugflow.patterns.alignment import bap
+from wugflow.patterns.alphabet import Alphabet
+from wugflow.patterns.fap import Pair, Series, candidates, matcher, ranked
+from wugflow.settings.patterns import PatternSettings
+
+ENTRY = ["tap1", "tap2", "cell"]
+PATTERNS = ["bap1", "bap2", "fap1", "fap2"]
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Millions of small tuples and no cycles: Python's collector would only double the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+class _Entries:
+    """The distinct entries among some rows, sorted into series."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self.rows = rows
+        self.alphabet = Alphabet()
+        self.text = cache(self.alphabet.decode)
+        word_ids, words = pd.factorize(pd.concat([rows["tap1"], rows["tap2"]]))
+        coded = [self.alphabet.encode(word) for word in words.tolist()]
+        pair_ids, pair_keys = pd.factorize(word_ids[: len(rows)] << 32 | word_ids[len(rows) :])
+        pairs = [(coded[key >> 32], coded[key & 0xFFFFFFFF]) for key in pair_keys.tolist()]
+        baps = [bap(*pair) for pair in pairs]
+        cell_ids, cell_names = pd.factorize(rows["cell"])
+        cells = cell_names.tolist()
+        self.row_entry, keys = pd.factorize(pair_ids << 32 | cell_ids)
+        members: dict[tuple[Pair, int], dict[Pair, int]] = defaultdict(dict)
+        for entry, key in enumerate(keys.tolist()):
+            members[baps[key >> 32], key & 0xFFFFFFFF][pairs[key >> 32]] = entry
+        self.series = {Series(b, cells[cell]): group for (b, cell), group in members.items()}
+        self.count = len(keys)
+
+    def table(self, chosen: Iterable[tuple[Series, Pair, list[int]]]) -> pd.DataFrame:
+        """The rows with patterns. An entry takes the last FAP chosen for it, or else its BAP."""
+        choice = np.zeros(self.count, dtype=np.intp)
+        fallbacks = [(s, s.bap, list(entries.values())) for s, entries in self.series.items()]
+        patterns = []
+        for number, (series, fap, entries) in enumerate([*fallbacks, *chosen]):
+            choice[entries] = number
+            is_fallback = number < len(fallbacks) and fap != ("+", "+")
+            patterns.append((*map(self.text, series.bap + fap), is_fallback))
+        types = dict.fromkeys(PATTERNS, "str") | {"fap_fallback": "bool"}
+        found = pd.DataFrame(patterns, columns=list(types)).astype(types)
+        return self.rows.assign(**found.take(choice[self.row_entry]).set_axis(self.rows.index))
+
+
+@_collector_paused()
+def find_patterns(
+    rows: pd.DataFrame, settings: PatternSettings
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The rows with their patterns, and the ranked FAP candidates that new words will need.
+
+    >>> stems = ["ʃ p iː l", "v aɪ n", "r uː f", "l a x"]
+    >>> rows = pd.DataFrame(
+    ...     {"tap1": [f"{s} ə n" for s in stems], "tap2": [f"{s} ə n t" for s in stems]}
+    ... ).assign(cell="V.PTCP;PRS")
+    >>> table, _ = find_patterns(rows, PatternSettings(coverage=0.01, variables=1))
+    >>> table.loc[0, PATTERNS].tolist()
+    ['+', '+ t', '+ ə n', '+ ə n t']
+    """
+    entries = _Entries(rows)
+    found = [
+        candidate
+        for series, members in entries.series.items()
+        for candidate in candidates(series, members, settings.coverage, settings.variables)
+    ]
+    ranking = ranked(found, entries.text)
+    saved = pd.DataFrame(
+        [(c.series.cell, *map(entries.text, c.series.bap + c.fap), n) for n, c in ranking],
+        columns=["cell", *PATTERNS, "weight"],
+    )
+    return entries.table((c.series, c.fap, c.entries) for _, c in reversed(ranking)), saved
+
+
+@_collector_paused()
+def apply_patterns(rows: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
+    """New rows with their patterns: each takes the best saved candidate that fits it."""
+    entries = _Entries(rows)
+    encode = cache(entries.alphabet.encode)
+    options: dict[Series, list[Pair]] = defaultdict(list)
+    relevant = saved.loc[saved["cell"].isin(rows["cell"].unique()), ["cell", *PATTERNS]]
+    for cell, bap1, bap2, fap1, fap2 in relevant.to_numpy().tolist():
+        options[Series((encode(bap1), encode(bap2)), cell)].append((encode(fap1), encode(fap2)))
+    fits: Callable[[Pair], Callable[[str, str], bool]] = cache(matcher)
+    chosen: dict[tuple[Series, Pair], list[int]] = defaultdict(list)
+    for series, members in entries.series.items():
+        for pair, entry in members.items():
+            if fap := next((fap for fap in options[series] if fits(fap)(*pair)), None):
+                chosen[series, fap].append(entry)
+    return entries.table((series, fap, members) for (series, fap), members in chosen.items())

@@ -1,0 +1,1 @@
+"""From evaluations to one self-contained page, and its figures."""

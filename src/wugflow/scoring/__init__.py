@@ -1,0 +1,1 @@
+"""Using trained models: scores, forms, explanations and designs."""

@@ -1,0 +1,54 @@
+"""The forms that a lemma might take, and how often a model picks the real one."""
+
+from itertools import zip_longest
+from typing import Any
+
+import pandas as pd
+
+from wugflow.models.base import Model
+from wugflow.models.changes import Changes
+from wugflow.patterns.table import ENTRY, apply_patterns
+from wugflow.scoring.scores import first_rows, score_items
+from wugflow.settings.inputs import HELDOUT, TRAIN
+
+CANDIDATES = 20
+_KEPT = ["lemma", "tag", "source", "tap1", "cell"]
+
+
+def candidate_rows(
+    queries: pd.DataFrame, train: pd.DataFrame, saved: pd.DataFrame, limit: int = CANDIDATES
+) -> pd.DataFrame:
+    """Rows to score for each query (an item without its form), numbered in `query`."""
+    changes = Changes(train[train["cell"].isin(queries["cell"].unique())])
+    sources = queries["source"].nunique()
+    known = queries[["tap1", "cell"]].to_numpy().tolist()
+    positions, forms = [], []
+    for start in range(0, len(known), sources):
+        own = range(start, start + sources)
+        ranks = zip_longest(*(changes.forms(known[i][0], known[i][1], limit) for i in own))
+        for form in list(dict.fromkeys(form for rank in ranks for form in rank if form))[:limit]:
+            positions += own
+            forms += [form] * sources
+    rows = queries[_KEPT].iloc[positions].reset_index(drop=True)
+    rows = rows.assign(tap2=pd.array(forms, dtype="str"), query=[p // sources for p in positions])
+    return apply_patterns(rows, saved)
+
+
+def accuracy(
+    model: Model[Any], table: pd.DataFrame, saved: pd.DataFrame, limit: int, cells: list[str] | None
+) -> tuple[float | None, int]:
+    """The share of dataset (b) whose best-scored candidate is attested, and how many were tried."""
+    train, heldout = (table[table["dataset"] == dataset] for dataset in (TRAIN, HELDOUT))
+    known = [cell for cell in train["cell"].unique() if model.knows(cell)]
+    heldout = heldout[heldout["cell"].isin([c for c in known if cells is None or c in cells])]
+    pool = first_rows(heldout).drop_duplicates(["tap1", "cell"])
+    seen = pool.merge(train[["tap1", "cell"]].drop_duplicates())["row"]
+    pool = pool[~pool["row"].isin(seen)]
+    chosen = pool.sample(min(limit, len(pool)), random_state=0)["row"]
+    if chosen.empty:
+        return None, 0
+    queries = heldout[heldout["row"].isin(chosen)]
+    rows = candidate_rows(queries, train.drop_duplicates(ENTRY), saved)
+    items = first_rows(rows).assign(score=score_items(model, rows)["score"])
+    best = items.loc[items.groupby("query")["score"].idxmax()]
+    return len(best.merge(heldout[ENTRY].drop_duplicates(), on=ENTRY)) / len(chosen), len(chosen)

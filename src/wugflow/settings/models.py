@@ -1,0 +1,70 @@
+"""The registry of models. A new model needs its module, a line here and a block in config.yaml."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from wugflow.settings.analogical import GCMSettings, MGLSettings, SpeakerSettings
+from wugflow.settings.base import Settings
+from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
+
+
+@dataclass(frozen=True)
+class Kind:
+    module: str
+    """Under `wugflow.models`; imported only when needed, since some import torch."""
+    name: str
+    settings: type[Settings]
+    description: str
+    learns_from: tuple[str, ...] = ("train", "features")
+    """The parts of a `Lexicon` whose change makes it train again."""
+    inflects: bool = True
+    """Whether its scores rank a lemma's forms."""
+
+    @property
+    def neural(self) -> bool:
+        return issubclass(self.settings, NetworkSettings)
+
+    def parts(self, settings: dict[str, Any]) -> list[str]:
+        return [*self.learns_from, *(["tested"] if settings.get("cells") == "tested" else [])]
+
+
+_WITH_FAPS = ("train", "heldout", "faps")
+MODELS = {
+    "m1": Kind(
+        "m1",
+        "M1",
+        EncoderDecoderSettings,
+        "an LSTM encoder-decoder from lemma, tag, BAP and FAP to the form",
+        _WITH_FAPS,
+        inflects=False,
+    ),
+    "m2": Kind(
+        "m2",
+        "M2",
+        EncoderDecoderSettings,
+        "an LSTM encoder-decoder from lemma and tag to the second half of the FAP",
+        _WITH_FAPS,
+    ),
+    "m3": Kind(
+        "m3",
+        "M3",
+        NetworkSettings,
+        "an LSTM that judges whether a form belongs in the tested cell",
+        ("train", "heldout", "tested"),
+        inflects=False,
+    ),
+    "m4": Kind("m4", "M4", Settings, "the type frequency of the BAP in the cell", ("train",)),
+    "mgl": Kind("mgl", "MGL", MGLSettings, "Albright and Hayes's Minimal Generalization Learner"),
+    "gcm": Kind("gcm", "GCM", GCMSettings, "the Generalized Context Model"),
+    "speaker": Kind(
+        "speaker", "Speaker", SpeakerSettings, "wugflow's model of speakers' judgements"
+    ),
+}
+
+
+class ModelSpec(Settings):
+    """All that defines one trained model, apart from the lexicon."""
+
+    kind: str
+    settings: dict[str, Any]
+    seed: int

@@ -1,0 +1,213 @@
+"""A study: the user's settings laid over the defaults, checked, with every file found."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import yaml
+from pydantic import BeforeValidator, Field, NonNegativeInt, create_model
+
+from wugflow.errors import InputError, suggest
+from wugflow.settings.base import WORKFLOW, Settings, defaults
+from wugflow.settings.folder import folder_inputs, languages_in
+from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source
+from wugflow.settings.models import MODELS, ModelSpec
+from wugflow.settings.patterns import PatternSettings
+from wugflow.settings.validation import Place, SettingError, validate
+
+EXAMPLE = WORKFLOW / "studies" / "example"
+_RESERVED = {"all", "logs", "figures", "latex", "downloads"}
+
+
+def _as_list(value: Any) -> Any:
+    return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+
+Names = Annotated[list[Name], BeforeValidator(_as_list), Field(min_length=1)]
+
+
+class EvaluationSettings(Settings):
+    resamples: int = Field(ge=100, le=20_000)
+    class_table: Name | None
+
+
+class AccuracySettings(Settings):
+    items: NonNegativeInt
+    cells: Annotated[str, Field(pattern="^(all|tested)$")]
+
+
+class Download(Settings):
+    url: str = Field(pattern="^https?://")
+    files: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], str]
+
+
+class System(Settings):
+    dev: Source | None = None
+    tst: Source | None = None
+    languages: Names | None = None
+
+
+class _General(Settings):
+    data: Path | None
+    results: Path | None
+    languages: Names | None
+    models: Names | None
+    seed: NonNegativeInt
+    holdout: float = Field(ge=0, lt=1)
+    gpu: bool
+    preset: str | None
+    presets: dict[str, dict[str, Any]]
+    patterns: PatternSettings
+    accuracy: AccuracySettings
+    evaluation: EvaluationSettings
+    variants: dict[Name, dict[str, Any]]
+    systems: dict[Name, System]
+    download: Download | None
+    inputs: dict[Name, dict[str, Any]]
+
+
+_blocks: dict[str, Any] = {name: (kind.settings, ...) for name, kind in MODELS.items()}
+_Config = create_model("Config", __base__=_General, **_blocks)
+
+
+def overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
+    """Mappings merge and all else replaces, as with Snakemake's --configfile."""
+    merged = dict(base)
+    for key, value in top.items():
+        both = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = overlay(base[key], value) if both else value
+    return merged
+
+
+def _with_nulls(value: Any) -> Any:
+    """Snakemake's --config delivers `null` as text."""
+    if isinstance(value, Mapping):
+        return {key: _with_nulls(item) for key, item in value.items()}
+    return None if isinstance(value, str) and value == "null" else value
+
+
+class Study:
+    def __init__(self, config: Mapping[str, Any], files: Sequence[Path] = ()) -> None:
+        """`files` are where the settings came from; they serve only to place faults."""
+        try:
+            self._resolve(_with_nulls(config))
+        except SettingError as error:
+            own = [WORKFLOW / "config.yaml"] if error.place[0] not in config else []
+            raise error.located([*own, *files]) from None
+
+    def _resolve(self, config: dict[str, Any]) -> None:
+        layered = overlay(defaults(), config)
+        if (preset := layered["preset"]) is not None:
+            if str(preset) not in layered["presets"]:
+                raise SettingError(("preset",), suggest(str(preset), layered["presets"]))
+            layered = overlay(overlay(defaults(), layered["presets"][preset]), config)
+        self.settings = settings = validate(_Config, layered)
+        names_files = any("lexicon" in inputs for inputs in settings.inputs.values())
+        self.download = settings.download if settings.data is None else None
+        data = settings.data or (Path() if names_files or settings.download else EXAMPLE)
+        self.results = (settings.results or Path("results") / data.resolve().name).expanduser()
+        self.data = self.results / "downloads" if self.download else data.expanduser()
+        self.inputs = self._find_inputs()
+        self.models = list(dict.fromkeys(settings.models or [*MODELS, *settings.variants]))
+        self._check_names()
+        self._specs = {
+            (language, name): self._spec(language, name)
+            for language, inputs in self.inputs.items()
+            for name in (*self.models, *inputs.settings)
+        }
+
+    def _find_inputs(self) -> dict[str, Inputs]:
+        settings = self.settings
+        if not self.download and not self.data.is_dir():
+            raise SettingError(("data",), f"{self.data.resolve()} is not a folder. Correct it.")
+        present = [path.name for path in self.data.glob("*")]
+        names = set(settings.download.files if settings.download else present)
+        named = [language for language, inputs in settings.inputs.items() if "lexicon" in inputs]
+        found = list(
+            dict.fromkeys([*(n for n in settings.inputs if n in named), *languages_in(names)])
+        )
+        if not found:
+            raise InputError(
+                f"{self.data.resolve()} has no file named like `eng.train`. Rename the lexicon so, "
+                "or name it under `inputs` in a study file."
+            )
+        for key, languages in (
+            ("languages", settings.languages or []),
+            ("inputs", settings.inputs),
+        ):
+            for language in languages:
+                if language not in found:
+                    problem = (
+                        f"{self.data / language}.train does not exist. {suggest(language, found)}"
+                    )
+                    raise SettingError((key, language), problem)
+        inputs = {}
+        for language in settings.languages or found:
+            if language in _RESERVED:
+                raise InputError(
+                    f"{language!r} has another use in the results. Rename the language."
+                )
+            values = folder_inputs(language, self.data, names, settings.inputs.get(language, {}))
+            checked = validate(Inputs, {"holdout": settings.holdout} | values, ("inputs", language))
+            inputs[language] = checked.under(self.data)
+        return inputs
+
+    def _check_names(self) -> None:
+        settings = self.settings
+        known = [*MODELS, *settings.variants]
+        for name, variant in settings.variants.items():
+            if name in MODELS:
+                raise SettingError(("variants", name), "a model has this name. Choose another.")
+            if str(variant.get("model")) not in MODELS:
+                problem = suggest(str(variant.get("model")), MODELS)
+                raise SettingError(
+                    ("variants", name, "model"), f"name the model to vary. {problem}"
+                )
+        for name in settings.systems.keys() & set(known):
+            raise SettingError(("systems", name), "a model has this name. Choose another.")
+        places: list[tuple[Place, str]] = [(("models",), name) for name in self.models]
+        for language, inputs in self.inputs.items():
+            places += [(("inputs", language, "settings", name), name) for name in inputs.settings]
+        for place, name in places:
+            if name not in known:
+                raise SettingError(place, f"there is no model {name!r}. {suggest(name, known)}")
+
+    def _spec(self, language: str, name: str) -> ModelSpec:
+        variant = dict(self.settings.variants.get(name, {"model": name}))
+        kind = variant.pop("model")
+        settings: Settings = getattr(self.settings, kind)
+        for place, layer in (
+            (("variants", name), variant),
+            (("inputs", language, "settings", name), self.inputs[language].settings.get(name)),
+        ):
+            if layer:
+                settings = validate(type(settings), settings.model_dump() | layer, place)
+        return ModelSpec(kind=kind, settings=settings.model_dump(), seed=self.settings.seed)
+
+    def model(self, language: str, model: str) -> ModelSpec:
+        return self._specs[language, model]
+
+    def systems(self, language: str) -> dict[str, dict[str, Source]]:
+        """Other people's score files for a language, by system and dataset."""
+        return {
+            name: {
+                dataset: source.under(self.data, language)
+                for dataset, short in WUG_SETS.items()
+                if (source := getattr(system, short))
+            }
+            for name, system in self.settings.systems.items()
+            if language in (system.languages or [language])
+        }
+
+
+def load_study(file: Path | str | None, data: Path | str | None) -> Study:
+    """A study as `--configfile FILE --config data=DATA` would give it."""
+    config = {}
+    if file is not None:
+        try:
+            config = yaml.safe_load(Path(file).read_bytes()) or {}
+        except (OSError, yaml.YAMLError) as error:
+            raise InputError(f"{file} cannot be read as a study: {error}") from None
+        if not isinstance(config, dict):
+            raise InputError(f"{file} is not a study file. Write settings as `name: value`.")
+    return Study(config | ({"data": data} if data else {}), [Path(file)] if file else [])

@@ -1,0 +1,1 @@
+"""The steps of a run, from files to files. Each takes a request that `plan` makes."""

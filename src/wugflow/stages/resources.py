@@ -1,0 +1,36 @@
+"""What a job asks a cluster for: a few times what it needs on a current core."""
+
+from math import ceil
+
+from wugflow.stages.plan import Plan
+
+_QUICK_MINUTES = 15
+
+
+def memory(plan: Plan, language: str, model: str | None = None) -> int:
+    torch = 500 if model and plan.kind(language, model).neural else 0
+    gpu = 3000 if model and gpus(plan, language, model) else 0
+    return ceil(600 + torch + gpu + 80 * plan.megabytes(language))
+
+
+def minutes(plan: Plan, language: str, model: str | None = None) -> int:
+    return ceil(5 + plan.megabytes(language) * plan.settings.patterns.variables**2 / 2)
+
+
+def training_minutes(plan: Plan, language: str, model: str) -> int:
+    if not plan.kind(language, model).neural:
+        return minutes(plan, language)
+    settings = plan.study.model(language, model).settings
+    size = max(1.0, (settings["units"] / 64) ** 2) * max(1.0, 128 / settings["batch_size"]) ** 0.5
+    passes: int = settings["epochs"] * settings["seeds"]
+    return ceil(5 + 0.15 * plan.megabytes(language) * passes * float(size))
+
+
+def gpus(plan: Plan, language: str, model: str) -> int:
+    return int(plan.settings.gpu and plan.kind(language, model).neural)
+
+
+def group(plan: Plan, language: str, model: str) -> str:
+    """A model trains and scores in one queue job. The profiles bundle the `quick` ones further."""
+    quick = training_minutes(plan, language, model) <= _QUICK_MINUTES
+    return "quick" if quick and not gpus(plan, language, model) else "long"

@@ -1,0 +1,52 @@
+"""A trained model and the wugs -> score files, and accuracy on real words."""
+
+import logging
+from typing import Any
+
+import pandas as pd
+
+from wugflow.data.conventions import ITEM
+from wugflow.digests import read_digest
+from wugflow.export import task_format
+from wugflow.layout import LanguageFolder
+from wugflow.models.lexicon import tested_cells
+from wugflow.models.store import DESCRIPTION, load_model, read_spec
+from wugflow.provenance import fingerprint, record
+from wugflow.scoring.candidates import accuracy
+from wugflow.scoring.scores import first_rows, score_items
+from wugflow.settings.inputs import WUG_SETS
+from wugflow.settings.models import MODELS
+from wugflow.storage import read_json, read_parquet, write_json, write_parquet, write_text
+
+log = logging.getLogger(__name__)
+
+
+def score(folder: LanguageFolder, name: str, request: dict[str, Any]) -> None:
+    model = load_model(folder.model(name))
+    table = read_parquet(folder.patterns)
+    rows = table[table["dataset"].isin(list(WUG_SETS))]
+    items = first_rows(rows)
+    scored = pd.concat(
+        [items[["dataset", "row", *ITEM]], score_items(model, rows), model.explain(items)], axis=1
+    )
+    for dataset in WUG_SETS:
+        own = scored.loc[scored["dataset"] == dataset, [*ITEM, "score"]]
+        write_text(task_format(own), folder.submission(name, dataset))
+    write_parquet(scored, folder.scores(name))
+    log.info("Scored %s wugs", f"{len(scored):,}")
+
+    share, tried = None, 0
+    settings = request["accuracy"]
+    if MODELS[read_spec(folder.model(name)).kind].inflects:
+        cells = (settings["cells"] == "tested" and list(tested_cells(table))) or None
+        share, tried = accuracy(
+            model, table, read_parquet(folder.candidates), settings["items"], cells
+        )
+    if share is not None:
+        log.info("Right on %.1f%% of %d real words from dataset (b)", 100 * share, tried)
+    inputs = {
+        "model": fingerprint(read_json(folder.model(name) / DESCRIPTION)),
+        "entries": read_digest(folder.digest("entries")),
+    }
+    real_words = {"accuracy": share, "accuracy_n": tried}
+    write_json(record(request, inputs=inputs, real_words=real_words), folder.scores_record(name))

@@ -1,0 +1,9 @@
+from pathlib import Path
+
+import locate  # noqa: F401
+
+from wugflow.data.download import download
+from wugflow.stages.job import job
+
+with job(snakemake.log[0]):
+    download(snakemake.params.url, snakemake.params.files, Path(snakemake.output[0]))
