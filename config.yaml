@@ -118,8 +118,8 @@ gcm:
 # Our model of speakers' judgements.
 speaker:
   # The weights of its three parts.
-  analogy: 0.35
-  rule: 0.2
+  analogy: 0.3
+  rules: 0.25
   shape: 0.45
   # As for gcm.
   sensitivity: 0.4
@@ -129,10 +129,12 @@ speaker:
   # Two changes at edit distance d have similarity exp(-d / tolerance).
   tolerance: 1
   # The power to which the summed similarity of the words with one change is raised.
-  damping: 0.5
+  damping: 0.75
+  rarity: 0.15
+  inapplicable: 0.5
   # A rule's reliability is hits / (scope + smoothing).
   smoothing: 2
   # The share of the rule part that a wholly reliable rival takes away.
-  competition: 0.4
+  competition: 0.3
   # As for mgl.
   syncretism: 0.99

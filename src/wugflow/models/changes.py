@@ -42,7 +42,7 @@ class CellChanges:
         self.circumfixes = Circumfixes(pairs)
         placements: dict[tuple[Site, ...], _Placement] = defaultdict(_Placement)
         changes = []
-        for (lemma, _), (_, rest) in zip(pairs, self.circumfixes.splits, strict=True):
+        for lemma, rest in self.circumfixes.stripped:
             found = edits(lemma, rest)
             placement = placements[tuple(edit.site(lemma) for edit in found)]
             placement.add(lemma, found)

@@ -79,13 +79,15 @@ class Circumfixes:
         enough = max(2, _MIN_SHARE * len(pairs))
         frequent = [prefix for prefix, count in counts.most_common() if count >= enough]
         self.prefixes = sorted(frequent, key=lambda prefix: -len(prefix.old + prefix.new))
-        self.splits = [self.split(lemma, form) for lemma, form in pairs]
+        self.stripped: list[tuple[str, str]] = []
+        """The pairs, with each form's prefix taken off."""
         self._lengths: dict[tuple[str, str, Edit], Counter[int]] = defaultdict(Counter)
-        self._stems = set()
-        for (lemma, _), (prefix, _) in zip(pairs, self.splits, strict=True):
-            self._stems.add((lemma[prefix.start :], prefix.old, prefix.new))
-            for size in range(min(len(lemma), _LONGEST_CONTEXT) + 1 if self.prefixes else 0):
-                self._lengths[lemma[:size], lemma[: prefix.start], prefix][len(lemma)] += 1
+        self._stems: set[tuple[str, str, str]] = set()
+        for lemma, form in pairs:
+            prefix, rest = self.split(lemma, form)
+            self.stripped.append((lemma, rest))
+            if self.prefixes:
+                self._remember(lemma, prefix)
 
     def fits(self, lemma: str) -> dict[Edit, float]:
         """How often lemmas like this one take each prefix, relative to the likeliest.
@@ -116,11 +118,15 @@ class Circumfixes:
             start, old, new = prefix
             if start <= agreed and form.startswith(new, start):
                 rest = Edit(start, new, old).apply(form)
-                if Indel.distance(lemma, rest) + Indel.distance(old, new) <= Indel.distance(
-                    lemma, form
-                ):
+                saved = Indel.distance(lemma, form) - Indel.distance(lemma, rest)
+                if rest and saved >= Indel.distance(old, new):
                     return prefix, rest
         return NO_PREFIX, form
+
+    def _remember(self, lemma: str, prefix: Edit) -> None:
+        self._stems.add((lemma[prefix.start :], prefix.old, prefix.new))
+        for size in range(min(len(lemma), _LONGEST_CONTEXT) + 1):
+            self._lengths[lemma[:size], lemma[: prefix.start], prefix][len(lemma)] += 1
 
     def _placements(self, lemma: str) -> Iterator[Edit]:
         for _, old, new in self.prefixes:

@@ -6,10 +6,10 @@ from functools import cache, cached_property
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
+from wugflow.models.cells import Pair
 from wugflow.models.circumfix import Edit
 from wugflow.models.inventory import Inventory
-from wugflow.models.rules import EDGE, Rule, Rules, Site
-from wugflow.settings.analogical import MGLSettings
+from wugflow.models.rules import EDGE, Confidence, Rule, Rules, Site
 
 
 def change(lemma: str, form: str) -> Edit:
@@ -68,14 +68,15 @@ class Grammar:
 
     def __init__(
         self,
-        entries: Sequence[tuple[str, Edit]],
+        pairs: Sequence[Pair],
         inventory: Inventory,
-        settings: MGLSettings,
+        confidence: Confidence,
+        impugnment: float | None = None,
+        repair: str = "none",
     ) -> None:
-        self.entries, self.inventory, self.settings = entries, inventory, settings
-        self.repairs = (
-            {} if settings.repair == "none" else repairs(entries, settings.repair == "epenthesis")
-        )
+        self.inventory, self.confidence, self.impugnment = inventory, confidence, impugnment
+        self.entries = entries = [(lemma, change(lemma, form)) for lemma, form in pairs]
+        self.repairs = {} if repair == "none" else repairs(entries, repair == "epenthesis")
         self.sources = defaultdict(list)
         for (before, affix, after), repaired in self.repairs.items():
             self.sources[before, repaired, after].append(affix)
@@ -132,7 +133,7 @@ class Grammar:
             for number, (lemma, own) in enumerate(self.entries)
             for start in _occurrences(lemma, left[::-1], old + right)
         ]
-        return Rules(left, right, sites, self.inventory, self.settings)
+        return Rules(left, right, sites, self.inventory, self.confidence, self.impugnment)
 
 
 def _shared(texts: Sequence[str]) -> str:

@@ -1,20 +1,27 @@
 """Albright and Hayes's Minimal Generalization Learner."""
 
-from collections.abc import Sequence
-from heapq import nsmallest
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
+import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
 from wugflow.models.analogical import AnalogicalModel
 from wugflow.models.cells import Pair
 from wugflow.models.circumfix import Circumfixes, Edit
 from wugflow.models.grammar import Grammar, change
 from wugflow.models.inventory import Inventory
-from wugflow.models.rules import EDGE, OUTERMOST, Rule
+from wugflow.models.rules import EDGE, OUTERMOST, Rule, limit, smoothed
 from wugflow.settings.analogical import MGLSettings
 
+Reason = tuple[str, int, int, str, str]
+
+_NO_REASON: Reason = "", 0, 0, "", ""
 _EXAMPLES = 5
+_BATCH = 256
 
 
 class CellGrammar:
@@ -24,24 +31,37 @@ class CellGrammar:
         self.pairs, self.inventory = pairs, inventory
         self.learns_prefixes = settings.circumfixes == "learn"
         self.circumfixes = Circumfixes(pairs, particles=self.learns_prefixes)
-        splits = zip(pairs, self.circumfixes.splits, strict=True)
-        entries = [(lemma, change(lemma, rest)) for (lemma, _), (_, rest) in splits]
-        self.grammar = Grammar(entries, inventory, settings)
+        self._written = cache(self._write)
+        confidence = (
+            partial(limit, level=1 - settings.confidence)
+            if settings.smoothing is None
+            else partial(smoothed, by=settings.smoothing)
+        )
+        self.grammar = Grammar(
+            self.circumfixes.stripped, inventory, confidence, settings.impugnment, settings.repair
+        )
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         return [self._score(*pair) for pair in pairs]
 
-    def explain(self, lemma: str, form: str) -> tuple[str, int, int, str, str]:
-        prefix, rest = self.circumfixes.split(lemma, form)
-        if not (derivation := self.grammar.derive(lemma, change(lemma, rest))):
-            return "", 0, 0, "", ""
-        rule, edit = derivation
-        sites = rule.context.owner.covered(rule)
-        support = {site.entry for site in sites if site.hit}
-        oppose = {site.entry for site in sites} - support
-        examples = self._examples(lemma, support), self._examples(lemma, oppose)
-        text = self._describe(rule, edit) + self._describe_prefix(lemma, prefix)
-        return text, rule.hits, rule.scope, *examples
+    def explain(self, pairs: Sequence[Pair]) -> list[Reason]:
+        uses = defaultdict(list)
+        for row, (lemma, form) in enumerate(pairs):
+            prefix, rest = self.circumfixes.split(lemma, form)
+            if derivation := self.grammar.derive(lemma, change(lemma, rest)):
+                uses[derivation[0], derivation[1]._replace(start=0)].append((row, lemma, prefix))
+        reasons = [_NO_REASON] * len(pairs)
+        for (rule, edit), items in uses.items():
+            sites = rule.context.owner.covered(rule)
+            support = {site.entry for site in sites if site.hit}
+            oppose = {site.entry for site in sites} - support
+            lemmas = [lemma for _, lemma, _ in items]
+            text = self._describe(rule, edit)
+            examples = self._examples(lemmas, support), self._examples(lemmas, oppose)
+            for (row, lemma, prefix), pro, con in zip(items, *examples, strict=True):
+                whole = text + self._describe_prefix(lemma, prefix)
+                reasons[row] = whole, rule.hits, rule.scope, pro, con
+        return reasons
 
     def _score(self, lemma: str, form: str) -> float:
         prefix, rest = self.circumfixes.split(lemma, form)
@@ -74,13 +94,23 @@ class CellGrammar:
         features = [self.inventory.describe(mask >> 1)] if mask else []
         return [*segments, *features, EDGE if mask & OUTERMOST else variable]
 
-    def _examples(self, lemma: str, entries: set[int]) -> str:
-        def remoteness(entry: int) -> tuple[int, int]:
-            return Levenshtein.distance(lemma, self.pairs[entry][0]), entry
+    def _examples(self, lemmas: Sequence[str], entries: set[int]) -> Iterator[str]:
+        """For each lemma, the entries whose lemmas are fewest edits away."""
+        pairs = [self.pairs[entry] for entry in sorted(entries)]
+        real = [lemma for lemma, _ in pairs]
+        for start in range(0, len(lemmas), _BATCH):
+            distances = cdist(
+                lemmas[start : start + _BATCH],
+                real,
+                scorer=Levenshtein.distance,
+                dtype=np.uint8,
+                score_cutoff=254,
+            )
+            for nearest in np.argsort(distances, kind="stable")[:, :_EXAMPLES].tolist():
+                yield ", ".join(self._written(pairs[number]) for number in nearest)
 
-        nearest = (self.pairs[entry] for entry in nsmallest(_EXAMPLES, entries, key=remoteness))
-        decode = self.inventory.alphabet.decode
-        return ", ".join(" → ".join(decode(w).replace(" ", "") for w in pair) for pair in nearest)
+    def _write(self, pair: Pair) -> str:
+        return " → ".join(self.inventory.alphabet.decode(word).replace(" ", "") for word in pair)
 
 
 class MGL(AnalogicalModel[MGLSettings, CellGrammar]):
@@ -89,9 +119,9 @@ class MGL(AnalogicalModel[MGLSettings, CellGrammar]):
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """The rule that scores each form, its record, and real words for and against it."""
-        found = [("", 0, 0, "", "")] * len(items)
+        found = [_NO_REASON] * len(items)
         for grammar, rows, pairs in self.by_cell(items):
-            for row, pair in zip(rows, pairs, strict=True):
-                found[row] = grammar.explain(*pair)
+            for row, reason in zip(rows, grammar.explain(pairs), strict=True):
+                found[row] = reason
         columns = ["rule", "hits", "scope", "support", "oppose"]
         return pd.DataFrame(found, columns=columns, index=items.index)

@@ -31,6 +31,7 @@ class Neighbours:
         self.classes = {label: number for number, label in enumerate(dict.fromkeys(labels))}
         numbers = np.array([self.classes[label] for label in labels])
         order = np.argsort(numbers, kind="stable")
+        self.sizes = np.bincount(numbers).astype(float)
         self._starts = np.searchsorted(numbers[order], range(len(self.classes)))
         self._distances = EditDistances([words[i] for i in order], similarity, indel)
 

@@ -15,11 +15,13 @@ from typing import NamedTuple
 from scipy.special import stdtrit
 
 from wugflow.models.inventory import Inventory, intersections
-from wugflow.settings.analogical import MGLSettings
 
 EDGE = "#"
 OUTERMOST = 1
 """The bit of a class that says that the word's edge comes next. The others are its features."""
+
+Confidence = Callable[[int, int], float]
+"""A rule's worth, from its hits and scope."""
 
 
 class Site(NamedTuple):
@@ -54,7 +56,11 @@ def limit(hits: int, scope: int, level: float) -> float:
     if scope < 2:
         return float(level > 0.5)
     share = (hits + 0.5) / (scope + 1)
-    return share + float(stdtrit(scope - 1, level)) * sqrt(share * (1 - share) / scope)
+    return max(0.0, share + float(stdtrit(scope - 1, level)) * sqrt(share * (1 - share) / scope))
+
+
+def smoothed(hits: int, scope: int, by: float) -> float:
+    return hits / (scope + by)
 
 
 class Context:
@@ -116,6 +122,25 @@ def _generalise(hits: Sequence[tuple[tuple[str, str], tuple[int, int]]]) -> set[
     return {(left, right) for left, right in sides if not (left | right) >> features}
 
 
+def _within(rule: Rule, context: Context) -> list[Rule] | None:
+    """The context's rules that are special cases of `rule`. None if no longer context has any."""
+    # On a side where the context is longer than the rule's, a segment stands for its class.
+    left, right = rule.context.classes(context.left, context.right)
+    same_left, same_right = context.left == rule.context.left, context.right == rule.context.right
+    if not rule.matches(
+        -1 if same_left else left | OUTERMOST, -1 if same_right else right | OUTERMOST
+    ):
+        return None
+    on_left, on_right = rule.left * same_left, rule.right * same_right
+    if not rule.matches(-1 if same_left else left, -1 if same_right else right):
+        return []
+    return [
+        part
+        for part in context.rules
+        if part.left & on_left == on_left and part.right & on_right == on_right
+    ]
+
+
 def _with_hits(groups: dict[str, list[Site]]) -> Iterator[tuple[str, list[Site]]]:
     for segment, sites in groups.items():
         if segment and sum(site.hit for site in sites) > 1:
@@ -131,9 +156,10 @@ class Rules:
         right: str,
         sites: Sequence[Site],
         inventory: Inventory,
-        settings: MGLSettings,
+        confidence: Confidence,
+        impugnment: float | None,
     ) -> None:
-        self.inventory, self.settings = inventory, settings
+        self.inventory, self.confidence, self.impugnment = inventory, confidence, impugnment
         self._contexts: dict[tuple[str, str], Context] = {}
         self._best_in: Callable[[Context, int, int], Rule | None] = cache(self._best_of)
         self._impugned = cache(self._impugn)
@@ -160,11 +186,6 @@ class Rules:
         """The narrowest class of the first segment."""
         return self.inventory.masks.get(side[:1], 0) << 1 | (side[1:] == EDGE)
 
-    def confidence(self, hits: int, scope: int) -> float:
-        if self.settings.smoothing is not None:
-            return hits / (scope + self.settings.smoothing)
-        return max(0.0, limit(hits, scope, 1 - self.settings.confidence))
-
     def _matching(self, left: str, right: str) -> Iterator[Context]:
         matches = left.startswith(self.root.left) and right.startswith(self.root.right)
         row = self.root if matches and self.root.hits > 1 else None
@@ -187,7 +208,7 @@ class Rules:
 
     def _impugn(self, rule: Rule) -> Rule:
         """Cap a rule by the upper limit of what it gets right outside a more specific rule."""
-        level = self.settings.impugnment
+        level = self.impugnment
         if level is None:
             return rule
         confidence = rule.confidence
@@ -198,19 +219,8 @@ class Rules:
             if context in seen or limit(rule.hits - most, rule.scope - most, level) >= confidence:
                 continue
             seen.add(context)
-            # Where the context is longer than the rule's, a segment stands in place of a class.
-            left, right = rule.context.classes(context.left, context.right)
-            on_left, on_right = (
-                context.left != rule.context.left,
-                context.right != rule.context.right,
-            )
-            if not rule.matches(
-                left | OUTERMOST if on_left else -1, right | OUTERMOST if on_right else -1
-            ):
-                continue
-            for part in context.rules:
-                if rule.matches(left if on_left else part.left, right if on_right else part.right):
-                    rest = limit(rule.hits - part.hits, rule.scope - part.scope, level)
-                    confidence = min(confidence, rest)
-            waiting += [*context.longer[0].values(), *context.longer[1].values()]
+            if (parts := _within(rule, context)) is not None:
+                outside = {(rule.hits - part.hits, rule.scope - part.scope) for part in parts}
+                confidence = min([confidence, *(limit(*counts, level) for counts in outside)])
+                waiting += [*context.longer[0].values(), *context.longer[1].values()]
         return rule._replace(confidence=confidence)

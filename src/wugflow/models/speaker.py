@@ -1,31 +1,37 @@
-"""Our model of speakers' judgements: a form is good if similar lemmas change in a similar way,
-if a reliable rule derives it and none a rival, and if it looks like the cell's real forms."""
+"""Our model of speakers' judgements.
 
-from collections import Counter, defaultdict
+A form is good if similar lemmas change in a similar way (analogy), if a reliable rule derives it
+and none derives a rival (rules), and if it looks like the real forms of its cell (shape).
+"""
+
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import lru_cache, partial
+from math import prod
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from scipy.special import expit
 
 from wugflow.models.analogical import AnalogicalModel
 from wugflow.models.cells import Pair
 from wugflow.models.circumfix import Circumfixes, edits
 from wugflow.models.distance import EditDistances
-from wugflow.models.grammar import Grammar, change
+from wugflow.models.grammar import Grammar
 from wugflow.models.inventory import Inventory
 from wugflow.models.neighbours import Neighbours, Vector
-from wugflow.models.rules import EDGE
-from wugflow.settings.analogical import MGLSettings, SpeakerSettings
+from wugflow.models.phonotactics import Phonotactics
+from wugflow.models.rules import smoothed
+from wugflow.settings.analogical import SpeakerSettings
 
-PARTS = ["analogy", "rule", "shape"]
+PARTS = ["analogy", "rules", "shape"]
+Parts = tuple[float, float, float]
 
 
 def exchange(lemma: str, form: str) -> Pair:
-    """What the lemma loses and what it gains, with marks for a change at either end.
+    """What the lemma loses and what it gains. `!` marks a change at its start, `$` at its end.
+
+    Both begin with `<`, so that neither is empty.
 
     >>> exchange("kip", "kEpt")
     ('<i', '<Et$')
@@ -36,33 +42,6 @@ def exchange(lemma: str, form: str) -> Pair:
     return "<" + "".join(e.old for e in found), f"<{start}{''.join(e.new for e in found)}{end}"
 
 
-class Likeness:
-    """Segments are alike if they share features, and if they occur beside the same segments."""
-
-    def __init__(self, words: set[str], inventory: Inventory, sharpness: float) -> None:
-        self.inventory = inventory
-        bigrams = Counter(pair for word in sorted(words) for pair in pairwise(EDGE + word + EDGE))
-        spelling = inventory.alphabet.segments
-        segments = sorted({first for first, _ in bigrams}, key=lambda s: spelling.get(s, ""))
-        self.numbers = {segment: number for number, segment in enumerate(segments)}
-        counts = np.zeros((len(segments), len(segments)))
-        for (first, second), count in bigrams.items():
-            counts[self.numbers[first], self.numbers[second]] = count
-        contexts = np.hstack([counts, counts.T])
-        roots = np.sqrt(contexts / contexts.sum(axis=1, keepdims=True))
-        # The Bhattacharyya coefficient: how much two distributions overlap.
-        self.overlap = (roots @ roots.T) ** sharpness
-
-    def __call__(self, segment: str, others: Sequence[str]) -> Vector:
-        likeness = self.inventory.similarity(segment, others)
-        for i, other in enumerate(others if segment in self.numbers else ()):
-            if other in self.numbers and other != segment:
-                overlap = self.overlap[self.numbers[segment], self.numbers[other]]
-                featured = segment in self.inventory.masks and other in self.inventory.masks
-                likeness[i] = (likeness[i] + overlap) / 2 if featured else overlap
-        return likeness
-
-
 class Judge:
     """The model of one cell."""
 
@@ -71,73 +50,72 @@ class Judge:
     ) -> None:
         self.settings = settings
         self.circumfixes = Circumfixes(pairs)
-        lemmas = [lemma for lemma, _ in pairs]
-        forms = [rest for _, rest in self.circumfixes.splits]
-        exchanges = list(map(exchange, lemmas, forms))
-        likeness = Likeness({*lemmas, *forms}, inventory, settings.sharpness)
-        self.lemmas, self.forms = (
-            Neighbours(words, exchanges, likeness, settings.indel, settings.sensitivity)
-            for words in (lemmas, forms)
-        )
-        self.sides = [
-            EditDistances(side, likeness, settings.indel)
-            for side in zip(*self.lemmas.classes, strict=True)
-        ]
-        self._like_changes = lru_cache(4096)(self._likeness_of_changes)
-        rules = MGLSettings(
-            confidence=0.5,
-            smoothing=settings.smoothing,
-            repair="none",
-            impugnment=None,
-            circumfixes="learn",
-            syncretism=None,
-        )
+        lemmas, forms = zip(*self.circumfixes.stripped, strict=True)
         self.grammar = Grammar(
-            list(zip(lemmas, map(change, lemmas, forms), strict=True)), inventory, rules
+            self.circumfixes.stripped, inventory, partial(smoothed, by=settings.smoothing)
         )
+        self.phonotactics = Phonotactics({*lemmas, *forms}, inventory, settings.sharpness)
+        costs = self.phonotactics.similarity, settings.indel
+        exchanges = list(map(exchange, lemmas, forms))
+        self.lemmas = Neighbours(lemmas, exchanges, *costs, settings.sensitivity)
+        self.forms = Neighbours(forms, exchanges, *costs, settings.sensitivity)
+        lost, gained = zip(*self.lemmas.classes, strict=True)
+        self.needs = [set(segments[1:]) for segments in lost]
+        self.sides = EditDistances(lost, *costs), EditDistances(gained, *costs)
+        self._resemblance = lru_cache(4096)(self._resemblance_of)
+        self._judged: dict[Pair, Parts] = {}
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
-        weights = np.array([getattr(self.settings, part) for part in PARTS])
-        return list((self.parts(pairs) * weights).sum(axis=1))
+        weights = [getattr(self.settings, part) for part in PARTS]
+        return [sum(map(prod, zip(weights, parts, strict=True))) for parts in self.parts(pairs)]
 
-    def parts(self, pairs: Sequence[Pair]) -> NDArray[np.float64]:
-        splits = [self.circumfixes.split(*pair) for pair in pairs]
-        familiar = {
-            form: self._support(sums, unit)[1]
-            for form, sums, unit in self.forms.of(form for _, form in splits)
-        }
-        rows = defaultdict(list)
-        for row, (lemma, _) in enumerate(pairs):
-            rows[lemma].append(row)
-        parts = np.zeros((len(pairs), len(PARTS)))
-        for lemma, sums, unit in self.lemmas.of(rows):
-            shares, baseline = self._support(sums, unit)
+    def parts(self, pairs: Sequence[Pair]) -> list[Parts]:
+        # The last batch is kept because whoever scores it often asks next for the reasons.
+        if not all(pair in self._judged for pair in pairs):
+            self._judged = self._judge(set(pairs))
+        return [self._judged[pair] for pair in pairs]
+
+    def _judge(self, pairs: set[Pair]) -> dict[Pair, Parts]:
+        splits = defaultdict(list)
+        for lemma, form in pairs:
+            splits[lemma].append((form, *self.circumfixes.split(lemma, form)))
+        rests = (rest for forms in splits.values() for _, _, rest in forms)
+        familiar = {rest: self._support(sums, unit)[1] for rest, sums, unit in self.forms.of(rests)}
+        judged = {}
+        for lemma, sums, unit in self.lemmas.of(splits):
+            support, baseline = self._support(sums, unit)
+            shares = self._shares(lemma, support)
             fits, derived = self.circumfixes.fits(lemma), self.grammar.outputs(lemma)
-            for row in rows[lemma]:
-                prefix, form = splits[row]
-                fit = fits.get(prefix, 0.0)
-                analogy = (shares * self._like_changes(exchange(lemma, form))).sum()
-                parts[row] = (
-                    fit * analogy,
-                    fit * self._rule(form, derived),
-                    expit(familiar[form] - baseline),
+            for form, prefix, rest in splits[lemma]:
+                fit = fits.get(prefix, 0.0) * self.phonotactics.well_formed(lemma, rest)
+                judged[lemma, form] = (
+                    fit * (shares * self._resemblance(exchange(lemma, rest))).sum(),
+                    fit * self._rules(rest, derived),
+                    expit(familiar[rest] - baseline),
                 )
-        return parts
+        return judged
 
     def _support(self, sums: Vector, unit: float) -> tuple[Vector, float]:
-        """Each change's share of the support for a word, and the log of all of it."""
-        support = sums**self.settings.damping
-        total = support.sum()
-        return support / total, np.log(total) + unit * self.settings.damping
+        """What the words with each change lend a word, up to a factor, and the log of the total."""
+        support = sums**self.settings.damping * self.lemmas.sizes**-self.settings.rarity
+        return support, np.log(support.sum()) + unit * self.settings.damping
 
-    def _likeness_of_changes(self, own: Pair) -> Vector:
-        distances = [next(side.of([text]))[1] for side, text in zip(self.sides, own, strict=True)]
-        return np.exp(-(distances[0] + distances[1]) / self.settings.tolerance, dtype=float)
+    def _shares(self, lemma: str, support: Vector) -> Vector:
+        applies = list(map(set(lemma).issuperset, self.needs))
+        support = support * np.where(applies, 1, self.settings.inapplicable)
+        return np.asarray(support / support.sum())
 
-    def _rule(self, form: str, derived: dict[str, float]) -> float:
-        own = derived.get(form, 0.0)
-        rival = max((c for other, c in derived.items() if other != form), default=0.0)
-        return own**2 * (1 - self.settings.competition * rival**2)
+    def _resemblance_of(self, own: Pair) -> Vector:
+        """How like each attested change this one is."""
+        lost, gained = (
+            next(side.of([text]))[1] for side, text in zip(self.sides, own, strict=True)
+        )
+        return np.exp(-(lost + gained) / self.settings.tolerance, dtype=float)
+
+    def _rules(self, form: str, derived: dict[str, float]) -> float:
+        rivals = (reliability for rival, reliability in derived.items() if rival != form)
+        kept = prod(1 - self.settings.competition * reliability**2 for reliability in rivals)
+        return derived.get(form, 0.0) ** 2 * kept
 
 
 class Speaker(AnalogicalModel[SpeakerSettings, Judge]):

@@ -30,12 +30,14 @@ class GCMSettings(AnalogicalSettings):
 
 class SpeakerSettings(AnalogicalSettings):
     analogy: Weight
-    rule: Weight
+    rules: Weight
     shape: Weight
     sensitivity: Positive
     indel: Positive
     sharpness: Positive
     tolerance: Positive
     damping: Annotated[float, Field(gt=0, le=1)]
+    rarity: Annotated[float, Field(ge=0, le=1)]
+    inapplicable: Annotated[float, Field(gt=0, le=1)]
     smoothing: Weight
     competition: Annotated[float, Field(ge=0, le=1)]
