@@ -21,8 +21,8 @@ presets:
   # The sizes of the paper's authors.
   authors:
     m1: &authors
-      {units: 200, embedding: 64, learning_rate: 0.001, batch_size: 32, min_batches: 1, epochs: 40,
-       checkpoints: last, seeds: 1}
+      {units: 200, embedding: 64, label_smoothing: 0, learning_rate: 0.001, batch_size: 32,
+       min_batches: 1, epochs: 40, checkpoints: last, seeds: 1}
     m2: *authors
     m3: *authors
 
@@ -61,29 +61,32 @@ m2:
   # LSTM units in each direction of the encoder. The decoder has twice as many.
   units: 64
   dropout: 0.2
+  # The share of each target's probability that training spreads over all symbols. People are
+  # less sure of a pattern than a network becomes without it.
+  label_smoothing: 0.1
   # Of Adam.
-  learning_rate: 0.001
+  learning_rate: 0.002
   batch_size: 128
   # A small lexicon gets smaller batches, so that an epoch has about this many updates.
-  min_batches: 100
-  epochs: 8
-  # The epochs whose probabilities are averaged. doubling: 1, 2, 4, ... and the last. last: the
-  # last alone. best: the one with the lowest loss on dataset (b). Or a list of epochs.
-  checkpoints: doubling
+  min_batches: 200
+  epochs: 4
+  # The epochs whose probabilities are averaged. later: all but the first quarter. last: the last
+  # alone. best: the one with the lowest loss on dataset (b). Or a list of epochs.
+  checkpoints: later
   # How many networks to train, each from its own seed, and average.
-  seeds: 3
+  seeds: 5
   # Scores repeat exactly for a given number of threads.
   threads: 1
   # Learn from all cells, or from the tested ones alone.
   cells: all
 
 # Lemma, tag, BAP and FAP -> form. The settings mean what they do for m2.
-m1: {embedding: 32, units: 64, dropout: 0.2, learning_rate: 0.003, batch_size: 128, min_batches: 100,
-     epochs: 4, checkpoints: last, seeds: 1, threads: 1, cells: all}
+m1: {embedding: 32, units: 64, dropout: 0.2, label_smoothing: 0, learning_rate: 0.003,
+     batch_size: 128, min_batches: 100, epochs: 4, checkpoints: last, seeds: 1, threads: 1, cells: all}
 
 # Form -> is it in the tested cell? The settings mean what they do for m2.
-m3: {embedding: 32, units: 64, dropout: 0.2, learning_rate: 0.001, batch_size: 128, min_batches: 100,
-     epochs: 4, checkpoints: last, seeds: 1, threads: 1}
+m3: {embedding: 32, units: 64, dropout: 0.2, label_smoothing: 0, learning_rate: 0.001,
+     batch_size: 128, min_batches: 100, epochs: 4, checkpoints: last, seeds: 1, threads: 1}
 
 # The type frequency of the BAP in the cell. It has no settings.
 m4: {}
@@ -119,22 +122,20 @@ gcm:
 speaker:
   # The weights of its three parts.
   analogy: 0.3
-  rules: 0.25
-  shape: 0.45
+  rules: 0.3
+  shape: 0.4
   # As for gcm.
   sensitivity: 0.4
-  indel: 0.8
+  indel: 0.6
   # The power to which the overlap of two segments' contexts is raised to give their similarity.
-  sharpness: 8
+  sharpness: 4
   # Two changes at edit distance d have similarity exp(-d / tolerance).
   tolerance: 1
-  # The power to which the summed similarity of the words with one change is raised.
-  damping: 0.75
-  rarity: 0.15
-  inapplicable: 0.5
+  # A word weighs the number of words with its change, to the power -rarity.
+  rarity: 0.3
   # A rule's reliability is hits / (scope + smoothing).
   smoothing: 2
-  # The share of the rule part that a wholly reliable rival takes away.
+  # The share of the rule part that each wholly reliable rival takes away.
   competition: 0.3
   # As for mgl.
   syncretism: 0.99

@@ -60,7 +60,8 @@ class Judge:
         self.lemmas = Neighbours(lemmas, exchanges, *costs, settings.sensitivity)
         self.forms = Neighbours(forms, exchanges, *costs, settings.sensitivity)
         lost, gained = zip(*self.lemmas.classes, strict=True)
-        self.needs = [set(segments[1:]) for segments in lost]
+        # Small classes survive in frequent words, so each of their words counts for more.
+        self.weights = self.lemmas.sizes**-settings.rarity
         self.sides = EditDistances(lost, *costs), EditDistances(gained, *costs)
         self._resemblance = lru_cache(4096)(self._resemblance_of)
         self._judged: dict[Pair, Parts] = {}
@@ -83,8 +84,7 @@ class Judge:
         familiar = {rest: self._support(sums, unit)[1] for rest, sums, unit in self.forms.of(rests)}
         judged = {}
         for lemma, sums, unit in self.lemmas.of(splits):
-            support, baseline = self._support(sums, unit)
-            shares = self._shares(lemma, support)
+            shares, baseline = self._support(sums, unit)
             fits, derived = self.circumfixes.fits(lemma), self.grammar.outputs(lemma)
             for form, prefix, rest in splits[lemma]:
                 fit = fits.get(prefix, 0.0) * self.phonotactics.well_formed(lemma, rest)
@@ -96,14 +96,10 @@ class Judge:
         return judged
 
     def _support(self, sums: Vector, unit: float) -> tuple[Vector, float]:
-        """What the words with each change lend a word, up to a factor, and the log of the total."""
-        support = sums**self.settings.damping * self.lemmas.sizes**-self.settings.rarity
-        return support, np.log(support.sum()) + unit * self.settings.damping
-
-    def _shares(self, lemma: str, support: Vector) -> Vector:
-        applies = list(map(set(lemma).issuperset, self.needs))
-        support = support * np.where(applies, 1, self.settings.inapplicable)
-        return np.asarray(support / support.sum())
+        """Each change's share of a word's weighted similarity, and the log of all of it."""
+        support = sums * self.weights
+        total = support.sum()
+        return support / total, np.log(total) + unit
 
     def _resemblance_of(self, own: Pair) -> Vector:
         """How like each attested change this one is."""

@@ -36,8 +36,6 @@ class SpeakerSettings(AnalogicalSettings):
     indel: Positive
     sharpness: Positive
     tolerance: Positive
-    damping: Annotated[float, Field(gt=0, le=1)]
     rarity: Annotated[float, Field(ge=0, le=1)]
-    inapplicable: Annotated[float, Field(gt=0, le=1)]
     smoothing: Weight
     competition: Annotated[float, Field(ge=0, le=1)]
