@@ -1,12 +1,16 @@
 """Settings in; the study, each job's request and the helpers that rules share out."""
 
+import os
 import re
 import runpy
 import sys
 import time
 from pathlib import Path
 
-runpy.run_path(str(Path(str(workflow.current_basedir)).parent / "workflow/scripts/locate.py"))
+ROOT = Path(str(workflow.current_basedir)).parent
+runpy.run_path(str(ROOT / "workflow/scripts/locate.py"))
+# A profile cannot name a file of its own if the path to it has spaces.
+os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
 
 from wugflow.errors import InputError
 from wugflow.layout import LEXICON_PARTS, SUMMARY_TABLES, LanguageFolder

@@ -15,6 +15,10 @@ def model_threads(wildcards):
     return STUDY.model(**wildcards).settings.get("threads", 1)
 
 
+def model_gpus(wildcards):
+    return needs.gpus(PLAN, **wildcards)
+
+
 def queue_group(wildcards):
     return needs.group(PLAN, **wildcards)
 
@@ -38,7 +42,7 @@ rule train:
     resources:
         mem_mb=estimate(needs.memory),
         runtime=estimate(needs.training_minutes),
-        gpu=lambda wildcards: needs.gpus(PLAN, **wildcards),
+        gpu=model_gpus,
     params:
         results=str(RESULTS),
         request=request("train"),
@@ -66,6 +70,7 @@ rule score:
     resources:
         mem_mb=estimate(needs.memory),
         runtime=estimate(needs.minutes),
+        gpu=model_gpus,
     params:
         results=str(RESULTS),
         request=request("score"),

@@ -19,6 +19,8 @@ inputs:
     lexicon: CELEXFull_unimorph.tsv
     tag: V;PST;1;SG
     same_tags: {V;PST;1;SG: V;PST}
+    # The lexicon writes the syllabic past tense as ɨ d, and the wugs as ə d.
+    same_segments: {ɨ: ə}
     responses:
       ratings: &core_verbs
         file: Wug_ipa.tsv

@@ -20,10 +20,22 @@ download:
 
 languages: [eng, deu, nld]
 
+# Here `mgl` has the settings of the task's winner (Wilson and Li 2021), which differ by language.
+# `mgl_default` has wugflow's own, the same for every language.
+variants:
+  mgl_default: {model: mgl}
+
 inputs:
   eng:
     # The lexicon marks dark and syllabic consonants; the wugs do not.
     same_segments: {lˠ: l, l̩ˠ: l, m̩: m, n̩: n, ŋ̍: ŋ}
+    settings:
+      mgl: {repair: none, impugnment: null, syncretism: 0.99}
   deu:
-    # Three test wugs have vowels that the lexicon lacks. As in the paper, they stay as written.
+    # Three test wugs have vowels that the lexicon lacks. They stay as written.
     same_segments: {e: e, o: o}
+    settings:
+      mgl: {repair: none, impugnment: null, circumfixes: strip}
+  nld:
+    settings:
+      mgl: {repair: none, impugnment: null, smoothing: 10}

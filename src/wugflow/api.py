@@ -3,7 +3,7 @@ mapping with `file` and the options that a study file would give it (docs/inputs
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -31,7 +31,7 @@ from wugflow.stages.read import read as _read_stage
 from wugflow.stages.train import train as _train_stage
 
 Place = str | Path
-TableLike = pd.DataFrame | Place | Mapping[str, Any]
+TableLike: TypeAlias = pd.DataFrame | Place | Mapping[str, Any]
 _RANKERS = ("speaker", "mgl", "m2", "gcm", "m4")
 
 

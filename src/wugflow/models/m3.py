@@ -6,7 +6,7 @@ from torch import Tensor, nn
 
 from wugflow.models.base import Lexicon
 from wugflow.models.neural.examples import Batch, Examples, Vocabulary
-from wugflow.models.neural.layers import Encoder, log_likelihood
+from wugflow.models.neural.layers import Encoder, LogLikelihood
 from wugflow.models.neural.model import NeuralModel
 from wugflow.settings.neural import NetworkSettings
 
@@ -20,11 +20,13 @@ class Classifier(nn.Module):
         super().__init__()
         self.encoder = Encoder(vocabulary, settings)
         self.output = nn.Linear(2 * settings.units, 2 * len(vocabulary.cells))
+        self.log_likelihood = LogLikelihood(settings)
 
     def forward(self, batch: Batch) -> Tensor:
         state, _ = self.encoder(batch.source, None)
         logits = self.output(state).view(len(state), -1, 2)[:, : len(batch.target)]
-        return log_likelihood(logits.transpose(0, 1), batch.target)
+        found: Tensor = self.log_likelihood(logits.transpose(0, 1), batch.target)
+        return found
 
 
 class M3(NeuralModel[NetworkSettings]):

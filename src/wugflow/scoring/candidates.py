@@ -22,7 +22,8 @@ def candidate_rows(
     changes = Changes(train[train["cell"].isin(queries["cell"].unique())])
     sources = queries["source"].nunique()
     known = queries[["tap1", "cell"]].to_numpy().tolist()
-    positions, forms = [], []
+    positions: list[int] = []
+    forms: list[str] = []
     for start in range(0, len(known), sources):
         own = range(start, start + sources)
         ranks = zip_longest(*(changes.forms(known[i][0], known[i][1], limit) for i in own))

@@ -11,12 +11,13 @@ class NetworkSettings(Settings):
     embedding: PositiveInt
     units: PositiveInt
     dropout: float = Field(ge=0, lt=1)
+    label_smoothing: float = Field(ge=0, lt=1)
     learning_rate: PositiveFloat
     batch_size: PositiveInt
     min_batches: PositiveInt
     epochs: PositiveInt
     checkpoints: (
-        Literal["doubling", "last", "best"] | Annotated[list[PositiveInt], Field(min_length=1)]
+        Literal["later", "last", "best"] | Annotated[list[PositiveInt], Field(min_length=1)]
     )
     seeds: PositiveInt
     threads: PositiveInt

@@ -202,7 +202,7 @@ class Study:
 
 def load_study(file: Path | str | None, data: Path | str | None) -> Study:
     """A study as `--configfile FILE --config data=DATA` would give it."""
-    config = {}
+    config: Any = {}
     if file is not None:
         try:
             config = yaml.safe_load(Path(file).read_bytes()) or {}

@@ -28,7 +28,7 @@ def job(log_file: str, names: Iterable[str] = ()) -> Iterator[None]:
         log.error("%s%s", _ERROR, error)
         sys.exit(1)
     except Exception:
-        file.emit(log.makeRecord(log.name, logging.ERROR, "", 0, "Failed", (), sys.exc_info()))  # type: ignore[arg-type]
+        file.emit(log.makeRecord(log.name, logging.ERROR, "", 0, "Failed", (), sys.exc_info()))
         raise
 
 

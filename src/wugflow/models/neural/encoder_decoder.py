@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from wugflow.models.base import Lexicon
 from wugflow.models.neural.examples import END, Batch, Examples, Vocabulary
-from wugflow.models.neural.layers import Encoder, SequenceDropout, log_likelihood
+from wugflow.models.neural.layers import Encoder, LogLikelihood, SequenceDropout
 from wugflow.models.neural.model import NeuralModel
 from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
 
@@ -23,23 +23,24 @@ class EncoderDecoder(nn.Module):
     def __init__(self, vocabulary: Vocabulary, settings: NetworkSettings) -> None:
         super().__init__()
         self.register_buffer("cell_features", vocabulary.cell_features(), persistent=False)
-        self.tag = nn.Parameter(torch.randn(self.cell_features.shape[1], settings.embedding) / 2)
+        self.tag = nn.Parameter(torch.randn(self.cell_features.shape[1], settings.embedding) / 10)
         self.encoder = Encoder(vocabulary, settings)
         self.embedding = nn.Embedding(len(vocabulary), settings.embedding)
         self.dropout = SequenceDropout(settings.dropout)
         self.decoder = nn.LSTM(settings.embedding, 2 * settings.units)
         self.output = nn.Linear(2 * settings.units, len(vocabulary) - 1)
+        self.log_likelihood = LogLikelihood(settings)
 
     def forward(self, batch: Batch) -> Tensor:
         hidden, memory = self.encoder(batch.source, self.cell_features[batch.cell] @ self.tag)
         previous = nn.functional.pad(batch.target[:-1], (0, 0, 1, 0), value=END)
         steps, state = self.dropout(self.embedding(previous)), (hidden[None], memory[None])
-        total = hidden.new_zeros(len(hidden))
+        total: Tensor = hidden.new_zeros(len(hidden))
         for start, end, width in _stretches(batch.lengths):
             state = (state[0][:, :width].contiguous(), state[1][:, :width].contiguous())
             outputs, state = self.decoder(steps[start:end, :width], state)
             logits = self.output(self.dropout(outputs))
-            part = log_likelihood(logits, batch.target[start:end, :width])
+            part = self.log_likelihood(logits, batch.target[start:end, :width])
             total = total + nn.functional.pad(part, (0, len(total) - width))
         return total
 

@@ -32,9 +32,19 @@ class Encoder(nn.Module):
         return torch.cat(hidden.unbind(), dim=1), torch.cat(memory.unbind(), dim=1)
 
 
-def log_likelihood(logits: Tensor, target: Tensor) -> Tensor:
+class LogLikelihood(nn.Module):
     """Each example's log probability. Padding is no outcome, so target n is output n - 1."""
-    losses = nn.functional.cross_entropy(
-        logits.flatten(0, 1), target.flatten() - 1, ignore_index=-1, reduction="none"
-    )
-    return -losses.view_as(target).sum(dim=0)
+
+    def __init__(self, settings: NetworkSettings) -> None:
+        super().__init__()
+        self.smoothing = settings.label_smoothing
+
+    def forward(self, logits: Tensor, target: Tensor) -> Tensor:
+        losses = nn.functional.cross_entropy(
+            logits.flatten(0, 1),
+            target.flatten() - 1,
+            ignore_index=-1,
+            reduction="none",
+            label_smoothing=self.smoothing if self.training else 0.0,
+        )
+        return -losses.view_as(target).sum(dim=0)

@@ -129,5 +129,5 @@ def _schedule(settings: NetworkSettings) -> set[int]:
     if isinstance(settings.checkpoints, list):
         return set(settings.checkpoints)
     last = settings.epochs
-    doubling = {2**power for power in range(last.bit_length())}
-    return {"doubling": doubling | {last}, "last": {last}, "best": set()}[settings.checkpoints]
+    later = set(range(last // 4 + 1, last + 1))
+    return {"later": later, "last": {last}, "best": set()}[settings.checkpoints]

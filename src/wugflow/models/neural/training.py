@@ -64,16 +64,19 @@ def epochs(
             optimiser.step(loss / size)
             total += loss.detach()
             seen += len(batch.rows)
+            if 2 * seen > examples.count:
+                optimiser.remember()
             if time.monotonic() - shown > _PROGRESS_SECONDS:
                 log.info("%.0f%% of this epoch", 100 * seen / examples.count)
                 shown = time.monotonic()
+        optimiser.settle()
         if not total.isfinite():
             raise InputError("Training diverged. Lower the model's `learning_rate`.")
         yield total.item() / examples.count
 
 
 class _Adam:
-    """torch's own Adam step. Its optimiser class imports a compiler, which costs each job 1 s."""
+    """torch's own Adam step, whose optimiser class would cost each job a second to import."""
 
     def __init__(self, parameters: list[nn.Parameter], learning_rate: float) -> None:
         self.parameters: list[Tensor] = list(parameters)
@@ -81,6 +84,19 @@ class _Adam:
         self.means = [torch.zeros_like(p) for p in parameters]
         self.squares = [torch.zeros_like(p) for p in parameters]
         self.steps = [p.new_zeros(()) for p in parameters]
+        self.average = [torch.zeros_like(p) for p in parameters]
+        self.remembered = 0
+
+    @torch.no_grad()
+    def remember(self) -> None:
+        self.remembered += 1
+        torch._foreach_lerp_(self.average, self.parameters, 1 / self.remembered)
+
+    @torch.no_grad()
+    def settle(self) -> None:
+        """Move to the mean of the remembered weights, which is free of the last batches' noise."""
+        torch._foreach_copy_(self.parameters, self.average)
+        self.remembered = 0
 
     def step(self, loss: Tensor) -> None:
         gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]

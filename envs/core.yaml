@@ -1,0 +1,18 @@
+# Every job but the LSTMs'. A test keeps these bounds the same as pyproject.toml's.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python >=3.11,<3.13
+  - jinja2 >=3.1
+  - numpy >=2.2
+  - openpyxl >=3.1
+  - pandas >=3.0
+  - pyarrow >=20
+  - pydantic >=2.11
+  - pyyaml >=6
+  - rapidfuzz >=3.12
+  - regex >=2024.11
+  - scipy >=1.15
+  - webencodings >=0.5
+  - pip
+  # conda-forge does not have it.
+  - pip: [panphon>=0.22]
