@@ -17,7 +17,7 @@ from wugflow.models.inventory import Inventory
 from wugflow.settings.analogical import AnalogicalSettings
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet
 
-_CELLS_KEPT = 32
+_CELLS_KEPT = 8
 
 
 class CellModel(Protocol):

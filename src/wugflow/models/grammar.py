@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 from wugflow.models.cells import Pair
 from wugflow.models.circumfix import Edit
 from wugflow.models.inventory import Inventory
-from wugflow.models.rules import EDGE, Confidence, Rule, Rules, Site
+from wugflow.models.rules import EDGE, Confidence, Rule, Rules, Sites
 
 
 def change(lemma: str, form: str) -> Edit:
@@ -75,15 +75,19 @@ class Grammar:
         repair: str = "none",
     ) -> None:
         self.inventory, self.confidence, self.impugnment = inventory, confidence, impugnment
-        self.entries = entries = [(lemma, change(lemma, form)) for lemma, form in pairs]
+        self.lemmas = [lemma for lemma, _ in pairs]
+        entries = [(lemma, change(lemma, form)) for lemma, form in pairs]
         self.repairs = {} if repair == "none" else repairs(entries, repair == "epenthesis")
         self.sources = defaultdict(list)
         for (before, affix, after), repaired in self.repairs.items():
             self.sources[before, repaired, after].append(affix)
-        self.hits = defaultdict(list)
+        hits = defaultdict(list)
         for number, (lemma, edit) in enumerate(entries):
             for new in self._underlying(lemma, edit):
-                self.hits[edit.old, new].append(number)
+                hits[edit.old, new].append((*sides(lemma, edit), number))
+        # It takes two words to generalise.
+        self.hits = {key: sites for key, sites in hits.items() if len(sites) > 1}
+        self._scope = cache(self._sites)
         self.rules = cache(self._rules)
 
     def derive(self, lemma: str, edit: Edit) -> tuple[Rule, Edit] | None:
@@ -112,7 +116,7 @@ class Grammar:
     @cached_property
     def _general(self) -> list[tuple[str, str, str, Rules]]:
         """The changes that have rules, each after what a word must contain to undergo it."""
-        found = [(*key, self.rules(*key)) for key, hits in self.hits.items() if len(hits) > 1]
+        found = [(*key, self.rules(*key)) for key in self.hits]
         return [(r.root.left[::-1] + old + r.root.right, old, new, r) for old, new, r in found]
 
     def _underlying(self, lemma: str, edit: Edit) -> list[str]:
@@ -123,17 +127,22 @@ class Grammar:
         return [edit.new] * (key not in self.repairs) + self.sources.get(key, [])
 
     def _rules(self, old: str, new: str) -> Rules:
-        hits = {number: self.entries[number] for number in self.hits[old, new]}
-        lefts, rights = zip(*(sides(*entry) for entry in hits.values()), strict=True)
-        left, right = _shared(lefts), _shared(rights)
+        hits = self.hits[old, new]
+        left, right = _shared([site[0] for site in hits]), _shared([site[1] for site in hits])
+        scope = self._scope(left, old, right)
+        return Rules(
+            Sites(left, right, hits, self.inventory), scope, self.confidence, self.impugnment
+        )
+
+    def _sites(self, left: str, old: str, right: str) -> Sites:
+        before, after = left[::-1], old + right
         sites = [
-            Site(
-                *sides(lemma, Edit(start, old, new)), number in hits and start == own.start, number
-            )
-            for number, (lemma, own) in enumerate(self.entries)
-            for start in _occurrences(lemma, left[::-1], old + right)
+            (*sides(lemma, Edit(start, old, old)), number)
+            for number, lemma in enumerate(self.lemmas)
+            if before + after in EDGE + lemma + EDGE
+            for start in _occurrences(lemma, before, after)
         ]
-        return Rules(left, right, sites, self.inventory, self.confidence, self.impugnment)
+        return Sites(left, right, sites, self.inventory)
 
 
 def _shared(texts: Sequence[str]) -> str:

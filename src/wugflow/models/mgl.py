@@ -52,9 +52,8 @@ class CellGrammar:
                 uses[derivation[0], derivation[1]._replace(start=0)].append((row, lemma, prefix))
         reasons = [_NO_REASON] * len(pairs)
         for (rule, edit), items in uses.items():
-            sites = rule.context.owner.covered(rule)
-            support = {site.entry for site in sites if site.hit}
-            oppose = {site.entry for site in sites} - support
+            support = rule.context.hits.words(rule)
+            oppose = rule.context.scope.words(rule) - support
             lemmas = [lemma for _, lemma, _ in items]
             text = self._describe(rule, edit)
             examples = self._examples(lemmas, support), self._examples(lemmas, oppose)

@@ -22,15 +22,10 @@ OUTERMOST = 1
 
 Confidence = Callable[[int, int], float]
 """A rule's worth, from its hits and scope."""
-
-
-class Site(NamedTuple):
-    """A place where the change could apply. Each side is read outward from it, up to `EDGE`."""
-
-    left: str
-    right: str
-    hit: bool
-    entry: int
+Site = tuple[str, str, int]
+"""Where a change could apply: each side read outward up to `EDGE`, and the word's number."""
+Beside = tuple[tuple[str, str], tuple[int, int]]
+"""The next segment on each side, and the narrowest classes that they are in."""
 
 
 class Rule(NamedTuple):
@@ -63,12 +58,11 @@ def smoothed(hits: int, scope: int, by: float) -> float:
     return hits / (scope + by)
 
 
-class Context:
-    """The sites that share some segments on each side of the change, and the rules for them."""
+class Sites:
+    """Sites that all have the segments `left` and `right` beside them."""
 
-    def __init__(self, left: str, right: str, sites: Sequence[Site], rules: "Rules") -> None:
-        self.left, self.right, self.sites, self.owner = left, right, sites, rules
-        self.hits = sum(site.hit for site in sites)
+    def __init__(self, left: str, right: str, sites: Sequence[Site], inventory: Inventory) -> None:
+        self.left, self.right, self.sites, self.inventory = left, right, sites, inventory
 
     def next(self, left: str, right: str) -> tuple[str, str]:
         """The segment on each side that lies just beyond the shared ones."""
@@ -77,38 +71,74 @@ class Context:
 
     def classes(self, left: str, right: str) -> tuple[int, int]:
         """The narrowest classes that those two segments are in."""
-        return self.owner.mask(left[len(self.left) :]), self.owner.mask(right[len(self.right) :])
-
-    @cached_property
-    def rules(self) -> list[Rule]:
-        """Those that share exactly these segments, the most confident first."""
-        keys = [(self.next(*site[:2]), self.classes(*site[:2])) for site in self.sites]
-        hits = Counter(key for key, site in zip(keys, self.sites, strict=True) if site.hit)
-        counts = [(*key[1], hits[key], scope) for key, scope in Counter(keys).items()]
-        rules = []
-        for left, right in _generalise(list(hits)):
-            covered = [c for c in counts if c[0] & left == left and c[1] & right == right]
-            right_ones, all_ones = sum(c[2] for c in covered), sum(c[3] for c in covered)
-            confidence = self.owner.confidence(right_ones, all_ones)
-            rules.append(Rule(confidence, right_ones, all_ones, left, right, self))
-        return sorted(rules, key=lambda rule: rule[:5], reverse=True)
-
-    @cached_property
-    def longer(self) -> tuple[dict[str, "Context"], dict[str, "Context"]]:
-        """The contexts with one more segment on the left, and on the right, that have two hits."""
-        by_left, by_right = defaultdict(list), defaultdict(list)
-        for site in self.sites:
-            left, right = self.next(site.left, site.right)
-            by_left[left].append(site)
-            by_right[right].append(site)
-        context = self.owner.context
+        i, j, masks = len(self.left), len(self.right), self.inventory.masks
         return (
-            {s: context(self.left + s, self.right, at) for s, at in _with_hits(by_left)},
-            {s: context(self.left, self.right + s, at) for s, at in _with_hits(by_right)},
+            masks.get(left[i : i + 1], 0) << 1 | (left[i + 1 :] == EDGE),
+            masks.get(right[j : j + 1], 0) << 1 | (right[j + 1 :] == EDGE),
+        )
+
+    def words(self, rule: Rule) -> set[int]:
+        return {
+            word for left, right, word in self.sites if rule.matches(*self.classes(left, right))
+        }
+
+    @cached_property
+    def counts(self) -> Counter[Beside]:
+        # Two segments of each side settle its class, and far fewer of those are distinct.
+        i, j = len(self.left) + 2, len(self.right) + 2
+        counts: Counter[Beside] = Counter()
+        for near, count in Counter((left[:i], right[:j]) for left, right, _ in self.sites).items():
+            counts[self.next(*near), self.classes(*near)] += count
+        return counts
+
+    @cached_property
+    def longer(self) -> tuple[dict[str, "Sites"], dict[str, "Sites"]]:
+        """The same sites grouped by one more segment on the left, and on the right."""
+        by_left, by_right = defaultdict(list), defaultdict(list)
+        i, j = len(self.left), len(self.right)
+        for site in self.sites:
+            by_left[site[0][i : i + 1]].append(site)
+            by_right[site[1][j : j + 1]].append(site)
+        left, right, inventory = self.left, self.right, self.inventory
+        return (
+            {s: Sites(left + s, right, at, inventory) for s, at in by_left.items() if s and at[1:]},
+            {
+                s: Sites(left, right + s, at, inventory)
+                for s, at in by_right.items()
+                if s and at[1:]
+            },
         )
 
 
-def _generalise(hits: Sequence[tuple[tuple[str, str], tuple[int, int]]]) -> set[tuple[int, int]]:
+class Context:
+    """The rules that name the same segments on each side of the change."""
+
+    def __init__(self, hits: Sites, scope: Sites, owner: "Rules") -> None:
+        self.hits, self.scope, self.owner = hits, scope, owner
+        self.left, self.right = hits.left, hits.right
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        """The most confident first."""
+        hits = self.hits.counts
+        counts = [(*key[1], hits[key], scope) for key, scope in self.scope.counts.items()]
+        rules = []
+        for left, right in _generalise(list(hits)):
+            covered = [c for c in counts if c[0] & left == left and c[1] & right == right]
+            record = sum(c[2] for c in covered), sum(c[3] for c in covered)
+            rules.append(Rule(self.owner.confidence(*record), *record, left, right, self))
+        return sorted(rules, key=lambda rule: rule[:5], reverse=True)
+
+    @cached_property
+    def longer(self) -> list[dict[str, "Context"]]:
+        """The contexts with one more segment on the left, and on the right, that have two hits."""
+        return [
+            {segment: self.owner.context(at, scope[segment]) for segment, at in hits.items()}
+            for hits, scope in zip(self.hits.longer, self.scope.longer, strict=True)
+        ]
+
+
+def _generalise(hits: Sequence[Beside]) -> set[tuple[int, int]]:
     """The classes shared by each set of hits whose next segments differ on both sides."""
     # A bit for each segment itself survives only in sets that agree on it.
     names = sorted({segment for segments, _ in hits for segment in segments if segment})
@@ -125,7 +155,7 @@ def _generalise(hits: Sequence[tuple[tuple[str, str], tuple[int, int]]]) -> set[
 def _within(rule: Rule, context: Context) -> list[Rule] | None:
     """The context's rules that are special cases of `rule`. None if no longer context has any."""
     # On a side where the context is longer than the rule's, a segment stands for its class.
-    left, right = rule.context.classes(context.left, context.right)
+    left, right = rule.context.hits.classes(context.left, context.right)
     same_left, same_right = context.left == rule.context.left, context.right == rule.context.right
     if not rule.matches(
         -1 if same_left else left | OUTERMOST, -1 if same_right else right | OUTERMOST
@@ -141,60 +171,40 @@ def _within(rule: Rule, context: Context) -> list[Rule] | None:
     ]
 
 
-def _with_hits(groups: dict[str, list[Site]]) -> Iterator[tuple[str, list[Site]]]:
-    for segment, sites in groups.items():
-        if segment and sum(site.hit for site in sites) > 1:
-            yield segment, sites
-
-
 class Rules:
-    """All rules for one change. Every site has the segments `left` and `right` beside it."""
+    """All rules for one change, from the sites where it applies and those where it could."""
 
     def __init__(
-        self,
-        left: str,
-        right: str,
-        sites: Sequence[Site],
-        inventory: Inventory,
-        confidence: Confidence,
-        impugnment: float | None,
+        self, hits: Sites, scope: Sites, confidence: Confidence, impugnment: float | None
     ) -> None:
-        self.inventory, self.confidence, self.impugnment = inventory, confidence, impugnment
+        self.confidence, self.impugnment = confidence, impugnment
         self._contexts: dict[tuple[str, str], Context] = {}
         self._best_in: Callable[[Context, int, int], Rule | None] = cache(self._best_of)
         self._impugned = cache(self._impugn)
-        self.root = self.context(left, right, sites)
+        self.root = self.context(hits, scope)
 
     def best(self, left: str, right: str) -> Rule | None:
-        """The most confident rule that matches a site. Of equals, the one with the widest scope."""
+        """The most confident rule that matches a site. Of equals, the one with the most hits."""
         found = (
-            self._best_in(context, *context.classes(left, right))
+            self._best_in(context, *context.hits.classes(left, right))
             for context in self._matching(left, right)
         )
         return max(filter(None, found), key=lambda rule: rule[:3], default=None)
 
-    def covered(self, rule: Rule) -> list[Site]:
-        context = rule.context
-        return [site for site in context.sites if rule.matches(*context.classes(*site[:2]))]
-
-    def context(self, left: str, right: str, sites: Sequence[Site]) -> Context:
-        if (left, right) not in self._contexts:
-            self._contexts[left, right] = Context(left, right, sites, self)
-        return self._contexts[left, right]
-
-    def mask(self, side: str) -> int:
-        """The narrowest class of the first segment."""
-        return self.inventory.masks.get(side[:1], 0) << 1 | (side[1:] == EDGE)
+    def context(self, hits: Sites, scope: Sites) -> Context:
+        if (hits.left, hits.right) not in self._contexts:
+            self._contexts[hits.left, hits.right] = Context(hits, scope, self)
+        return self._contexts[hits.left, hits.right]
 
     def _matching(self, left: str, right: str) -> Iterator[Context]:
         matches = left.startswith(self.root.left) and right.startswith(self.root.right)
-        row = self.root if matches and self.root.hits > 1 else None
+        row = self.root if matches else None
         while row:
             context: Context | None = row
             while context:
                 yield context
-                context = context.longer[1].get(context.next(left, right)[1])
-            row = row.longer[0].get(row.next(left, right)[0])
+                context = context.longer[1].get(context.hits.next(left, right)[1])
+            row = row.longer[0].get(row.hits.next(left, right)[0])
 
     def _best_of(self, context: Context, left: int, right: int) -> Rule | None:
         best = None
@@ -215,7 +225,7 @@ class Rules:
         waiting, seen = [rule.context], set()
         while waiting:
             context = waiting.pop()
-            most = min(context.hits, rule.hits)
+            most = min(len(context.hits.sites), rule.hits)
             if context in seen or limit(rule.hits - most, rule.scope - most, level) >= confidence:
                 continue
             seen.add(context)
