@@ -1,4 +1,4 @@
-"""The tables of docs/speaker.md: `python benchmarks/speaker.py DATA`, in about ten minutes.
+"""The tables of docs/speaker.md: `python benchmarks/speaker.py DATA`, in about five minutes.
 
 DATA has the folders sigmorphon2021, albright_hayes2003, mccurdy2020 and published_scores (the
 task winner's `LANGUAGE.mingen.dev.tsv`). The constants are chosen with each experiment left out in
