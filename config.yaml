@@ -45,7 +45,7 @@ patterns:
 accuracy:
   # How many to try, at most; 0 turns it off.
   items: 300
-  # tested: in the cells of the wugs, if there are wugs. all: in any cell.
+  # tested: in the cells of the wugs, if there are wugs. all: in any cell. Or a list of tags.
   cells: tested
 
 evaluation:

@@ -1,5 +1,5 @@
 # Every job but the LSTMs'. A test keeps these bounds the same as pyproject.toml's.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python >=3.11,<3.13
   - jinja2 >=3.1

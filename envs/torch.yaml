@@ -1,5 +1,5 @@
 # The LSTMs' jobs. Conda takes a CUDA build where it finds a GPU, or CONDA_OVERRIDE_CUDA is set.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python >=3.11,<3.13
   - numpy >=2.2

@@ -14,8 +14,7 @@ os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
 
 from wugflow.errors import InputError
 from wugflow.layout import LEXICON_PARTS, SUMMARY_TABLES, LanguageFolder
-from wugflow.provenance import fingerprint
-from wugflow.settings.inputs import WUG_SETS
+from wugflow.provenance import fingerprint, is_damaged
 from wugflow.settings.study import Study
 from wugflow.stages import resources as needs
 from wugflow.stages.job import errors_since, lock
@@ -50,11 +49,30 @@ def marker(stage):
     another machine or run from another folder. A changed file would then go unnoticed.
     """
 
-    def path(wildcards):
-        job = ".".join([stage, *wildcards])
-        return str(RESULTS / ".requests" / job / fingerprint(request(stage)(wildcards)))
+    return lambda wildcards: str(marker_path(stage, **wildcards))
 
-    return path
+
+def marker_path(stage, **names):
+    job = ".".join([stage, *names.values()])
+    return RESULTS / ".requests" / job / fingerprint(getattr(PLAN, stage)(**names))
+
+
+def every_marker():
+    markers = [checked(marker_path("report"), RESULTS / "figures", RESULTS / "run.json")]
+    for language in STUDY.inputs:
+        markers += [marker_path(s, language=language) for s in ("read", "patterns", "evaluate")]
+        for model in STUDY.models:
+            folder = LanguageFolder(RESULTS, language).model(model)
+            train, score = (marker_path(s, language=language, model=model) for s in ("train", "score"))
+            markers += [checked(train, folder, folder / "model.json"), score]
+    return markers
+
+
+def checked(marker, folder, record):
+    """Snakemake misses a file deleted from a folder output, so its job loses its marker."""
+    if workflow.is_main_process and is_damaged(folder, record):
+        marker.unlink(missing_ok=True)
+    return marker
 
 
 rule note_request:
@@ -79,10 +97,10 @@ def estimate(need):
 
 def every_output():
     per_language = [*rules.read_data.output, *rules.find_patterns.output, *rules.evaluate.output]
-    per_model = [*rules.train.output, *rules.score.output]
+    per_model = [FOLDER.model("{model}"), *FOLDER.score_files("{model}")]
     patterns = [str(file) for file in per_language + per_model]
     files = expand(patterns, language=STUDY.inputs, model=STUDY.models)
-    return [*dict.fromkeys(files), *map(str, rules.write_report.output)]
+    return [*dict.fromkeys(files), *map(str, [*rules.write_report.output, *every_marker()])]
 
 
 def start_run():

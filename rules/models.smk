@@ -7,72 +7,78 @@ def learnt_parts(wildcards):
     return [str(folder.digest(part)) for part in parts]
 
 
-def model_environment(wildcards):
-    return "../envs/torch.yaml" if PLAN.kind(**wildcards).neural else "../envs/core.yaml"
-
-
 def model_threads(wildcards):
     return STUDY.model(**wildcards).settings.get("threads", 1)
 
 
-def model_gpus(wildcards):
-    return needs.gpus(PLAN, **wildcards)
+# An LSTM trains and scores in one queue job. The other models take seconds, and run in place.
+# Bundling them with `group-components` would keep jobs that a checkpoint has found needless.
+for neural, suffix, environment in [(True, "_network", "torch"), (False, "", "core")]:
+    names = [m for m in STUDY.models if PLAN.kind(next(iter(STUDY.inputs)), m).neural == neural]
+    if not names:
+        continue
+    gpus = int(neural and STUDY.settings.gpu)
 
+    rule:
+        name:
+            f"train{suffix}"
+        input:
+            marker("train"),
+            learnt_parts,
+            ancient(FOLDER.patterns),
+            ancient(FOLDER.description),
+        output:
+            directory(FOLDER.model("{model}")),
+        log:
+            LOGS / "{language}" / "train.{model}.log",
+        wildcard_constraints:
+            model="|".join(map(re.escape, names)),
+        group:
+            "network" if neural else None
+        localrule: not neural
+        # The longest jobs start first.
+        priority: 10 * neural
+        conda:
+            f"../envs/{environment}.yaml"
+        threads: model_threads
+        resources:
+            mem_mb=estimate(needs.memory),
+            runtime=estimate(needs.training_minutes),
+            gpu=gpus,
+        params:
+            results=str(RESULTS),
+            request=request("train"),
+        script:
+            "../workflow/scripts/train.py"
 
-def queue_group(wildcards):
-    return needs.group(PLAN, **wildcards)
-
-
-rule train:
-    input:
-        marker("train"),
-        learnt_parts,
-        ancient(FOLDER.patterns),
-        ancient(FOLDER.description),
-    output:
-        directory(FOLDER.model("{model}")),
-    log:
-        LOGS / "{language}" / "train.{model}.log",
-    group:
-        queue_group
-    priority: 10
-    conda:
-        model_environment
-    threads: model_threads
-    resources:
-        mem_mb=estimate(needs.memory),
-        runtime=estimate(needs.training_minutes),
-        gpu=model_gpus,
-    params:
-        results=str(RESULTS),
-        request=request("train"),
-    script:
-        "../workflow/scripts/train.py"
-
-
-rule score:
-    input:
-        marker("score"),
-        FOLDER.model("{model}"),
-        FOLDER.patterns,
-        FOLDER.candidates,
-    output:
-        [FOLDER.submission("{model}", dataset) for dataset in WUG_SETS],
-        FOLDER.scores("{model}"),
-        FOLDER.scores_record("{model}"),
-    log:
-        LOGS / "{language}" / "score.{model}.log",
-    group:
-        queue_group
-    conda:
-        model_environment
-    threads: model_threads
-    resources:
-        mem_mb=estimate(needs.memory),
-        runtime=estimate(needs.minutes),
-        gpu=model_gpus,
-    params:
-        results=str(RESULTS),
-        request=request("score"),
-    script:
-        "../workflow/scripts/score.py"
+    rule:
+        name:
+            f"score{suffix}"
+        input:
+            marker("score"),
+            FOLDER.model("{model}"),
+            FOLDER.patterns,
+            FOLDER.candidates,
+            # A checkpoint spares only the jobs that depend on it directly.
+            ancient(FOLDER.description),
+        output:
+            FOLDER.score_files("{model}"),
+        log:
+            LOGS / "{language}" / "score.{model}.log",
+        wildcard_constraints:
+            model="|".join(map(re.escape, names)),
+        group:
+            "network" if neural else None
+        localrule: not neural
+        conda:
+            f"../envs/{environment}.yaml"
+        threads: model_threads
+        resources:
+            mem_mb=estimate(needs.memory),
+            runtime=estimate(needs.minutes),
+            gpu=gpus,
+        params:
+            results=str(RESULTS),
+            request=request("score"),
+        script:
+            "../workflow/scripts/score.py"

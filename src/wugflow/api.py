@@ -187,14 +187,17 @@ def design(
     *,
     results: Place,
     models: Sequence[str],
-    n: int,
+    n: int | None,
     tag: str | None = None,
     language: str | None = None,
     forms: int = 2,
 ) -> pd.DataFrame:
-    """`n` nonce lemmas with `forms` rival forms each, on which the models disagree most."""
+    """`n` nonce lemmas with `forms` rival forms each, on which the models disagree most.
+
+    With `n=None` all usable lemmas are returned, the most useful first.
+    """
     names = list(dict.fromkeys(models))
-    if len(names) < 2 or n < 1 or forms < 1:
+    if len(names) < 2 or (n is not None and n < 1) or forms < 1:
         raise InputError("Name at least two models, and ask for at least one lemma and form.")
     trained = Trained(Path(results), language)
     table = read_table(validate(Source, lemmas), ["lemma"], positions=["lemma"])

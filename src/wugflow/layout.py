@@ -4,7 +4,7 @@ from pathlib import Path
 
 from wugflow.settings.inputs import WUG_SETS
 
-SUMMARY_TABLES = ("evaluation", "classes", "differences", "datasets")
+SUMMARY_TABLES = ("evaluation", "classes", "differences", "accuracy", "datasets")
 LEXICON_PARTS = ("train", "heldout", "faps", "tested", "features")
 
 
@@ -41,6 +41,10 @@ class LanguageFolder:
 
     def scores_record(self, model: str) -> Path:
         return self.root / "scores" / f"{model}.json"
+
+    def score_files(self, model: str) -> list[Path]:
+        submissions = [self.submission(model, dataset) for dataset in WUG_SETS]
+        return [*submissions, self.scores(model), self.scores_record(model)]
 
     def evaluated(self, table: str) -> Path:
         return self.evaluation / f"{table}.parquet"

@@ -49,6 +49,14 @@ def record(request: dict[str, Any], **more: Any) -> dict[str, Any]:
     }
 
 
+def is_damaged(folder: Path, record_file: Path) -> bool:
+    """Whether a folder lacks one of the `contents` that its record lists."""
+    if not record_file.exists():
+        return folder.exists()
+    contents = json.loads(record_file.read_bytes()).get("contents", [])
+    return not all((folder / name).exists() for name in contents)
+
+
 def _portable(value: Any) -> Any:
     if isinstance(value, dict):
         return {

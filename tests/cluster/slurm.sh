@@ -15,7 +15,13 @@ stop() {
 trap stop EXIT
 
 export SLURM_CONF=$home/slurm.conf
-mkdir "$home/state" "$home/spool"
+mkdir "$home/state" "$home/spool" "$home/bin"
+# Snakemake's plugin clears SLURM_* variables, so each command gets the configuration back.
+for tool in sacct sbatch scancel scontrol sinfo squeue srun; do
+    printf '#!/bin/sh\nSLURM_CONF=%s exec %s "$@"\n' "$SLURM_CONF" "$(command -v $tool)" >"$home/bin/$tool"
+    chmod +x "$home/bin/$tool"
+done
+export PATH=$home/bin:$PATH
 cat >"$SLURM_CONF" <<END
 ClusterName=wugflow
 SlurmctldHost=$(hostname -s)(127.0.0.1)
@@ -35,7 +41,7 @@ MailProg=/bin/true
 SelectType=select/cons_tres
 SelectTypeParameters=CR_Core_Memory
 SlurmdParameters=config_overrides
-MinJobAge=43200
+MinJobAge=3600
 NodeName=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
 PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 END

@@ -60,6 +60,11 @@ class Conventions:
             "the two the same under `same_tags`."
         )
 
+    def known_cell(self, tag: str, setting: str) -> str:
+        if self.cell(tag) not in self.cells:
+            raise InputError(f"setting `{setting}`: {self.unknown_tag(tag)}")
+        return self.cell(tag)
+
     def tags(self, table: Table) -> pd.Series:
         if "tag" in table.roles:
             return table.filled("tag")

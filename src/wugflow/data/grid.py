@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 import pandas as pd
 import webencodings
@@ -107,7 +108,7 @@ def _split(text: str, separator: str, source: Source) -> pd.DataFrame:
             )
         numbers.append(number)
         rows.append(row)
-    return pd.DataFrame(rows, index=numbers, dtype=object)
+    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), numbers, dtype="str")
 
 
 def _tab_rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:

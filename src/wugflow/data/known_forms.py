@@ -7,23 +7,15 @@ it came from. Patterns and models then need to know nothing about it.
 import pandas as pd
 
 from wugflow.data.conventions import Conventions
-from wugflow.errors import InputError
 
 _FROM = ";from:"
-
-
-def source_cell(conventions: Conventions, tag: str) -> str:
-    cell = conventions.cell(tag)
-    if cell not in conventions.cells:
-        raise InputError(f"`predict_from`: {conventions.unknown_tag(tag)}")
-    return cell
 
 
 def with_known_forms(lexicon: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     """The rows of the lexemes that have every known form, with a column for each of them."""
     for tag in conventions.predict_from:
         if tag != "lemma":
-            in_cell = lexicon["cell"] == source_cell(conventions, tag)
+            in_cell = lexicon["cell"] == conventions.known_cell(tag, "predict_from")
             known = lexicon[in_cell].drop_duplicates("tap1").set_index("tap1")["tap2"]
             lexicon = lexicon.assign(**{tag: lexicon["tap1"].map(known)})
     return lexicon.dropna()
@@ -33,7 +25,11 @@ def by_source(rows: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
     """A row per item and known form. Where there is no column for it, the lemma is that form."""
     parts = []
     for tag in conventions.predict_from:
-        origin = "" if tag == "lemma" else _FROM + source_cell(conventions, tag).replace(";", ".")
+        origin = (
+            ""
+            if tag == "lemma"
+            else _FROM + conventions.known_cell(tag, "predict_from").replace(";", ".")
+        )
         known = rows[tag] if origin and tag in rows else rows["tap1"]
         parts.append(rows.assign(tap1=known, cell=rows["cell"] + origin, source=tag))
     extra = [tag for tag in conventions.predict_from if tag != "lemma"]

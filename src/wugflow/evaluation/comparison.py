@@ -17,6 +17,7 @@ from wugflow.evaluation.correlations import (
 )
 
 MIN_ITEMS = 5
+REVERSED = "higher scores go with lower responses"
 STATISTICS = ("delta_aic", "pearson")
 """Those that get intervals."""
 COLUMNS = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "measure", "aic_intercept"]
@@ -57,7 +58,7 @@ def compare(
         draws.append(pd.DataFrame({"model": name, "resample": range(resamples), **resampled}))
         classes += [
             (name, kind, len(y), pearson(score[y.index], y), spearman(score[y.index], y))
-            for kind, y in responses["value"].groupby(responses["class"])
+            for kind, y in responses["value"].groupby(responses["class"], sort=False)
         ]
         found = responses[["value", "class"]].assign(model=name, score=score)
         items.append(found.assign(residual=measure.residuals(score)).reset_index())
@@ -110,7 +111,7 @@ class _Measure:
             gain = fit.lemma_loglik - self.intercept.lemma_loglik
             resampled["delta_aic"] = delta - 2 * (self.draws @ gain - gain.sum())
             if fit.slope < 0:
-                notes.append("higher scores go with lower responses")
+                notes.append(REVERSED)
         for statistic, values in resampled.items():
             summary[f"{statistic}_low"], summary[f"{statistic}_high"] = interval(values)
         return summary | {"note": join_notes(notes)}, resampled

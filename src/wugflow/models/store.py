@@ -24,7 +24,10 @@ def save_model(model: Model[Any], spec: ModelSpec, record: dict[str, Any], folde
     with atomic(folder) as scratch:
         scratch.mkdir()
         model.save(scratch)
-        write_json({**record, "model": spec.model_dump()}, scratch / DESCRIPTION)
+        contents = sorted(path.name for path in scratch.iterdir())
+        write_json(
+            {**record, "model": spec.model_dump(), "contents": contents}, scratch / DESCRIPTION
+        )
 
 
 def read_spec(folder: Path) -> ModelSpec:

@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
+from wugflow.evaluation.comparison import REVERSED
 from wugflow.evaluation.summary import ALL, PANEL, class_table
 from wugflow.patterns.inventory import inventory, written
 from wugflow.report.charts import ranking, scatter, training_curve
@@ -42,17 +43,22 @@ class Report:
 
     def _panel(self, key: tuple[str, str, str], models: pd.DataFrame) -> dict[str, Any]:
         def own(table: pd.DataFrame) -> pd.DataFrame:
-            return table[(table[PANEL] == key).all(axis=1)]
+            return table[(table[PANEL] == list(key)).all(axis=1)]
 
         by_aic = models["aic"].notna().any()
         statistic = "delta_aic" if by_aic else "pearson"
         models = models.sort_values(statistic, ascending=by_aic, kind="stable")
         notes = self.tables.datasets.set_index("language")["note"]
         caveat = notes.get(key[0], models["note"].iloc[0])
+        # The AIC rewards a slope of either sign.
+        backwards = models["note"].str.contains(REVERSED)
+        labelled = models.assign(
+            model=models["model"] + backwards.map({True: " (reversed)", False: ""})
+        )
         pairs, classes = own(self.tables.differences), own(self.tables.classes)
         return dict(zip(PANEL, key, strict=True)) | {
-            "chart": self._figure((*key, "ranking"), ranking(models, statistic, caveat)),
-            "verdict": _verdict(models["model"].tolist(), pairs, "aic" if by_aic else "pearson"),
+            "chart": self._figure((*key, "ranking"), ranking(labelled, statistic, caveat)),
+            "verdict": _verdict(models.loc[~backwards, "model"].tolist(), pairs, by_aic),
             "ceiling": models["ceiling"].max(),
             "models": models.assign(note=models["note"].str.removesuffix(caveat).str.strip("; ")),
             "pairs": pairs,
@@ -117,11 +123,12 @@ class Report:
         }
 
 
-def _verdict(order: list[str], pairs: pd.DataFrame, statistic: str) -> str:
+def _verdict(order: list[str], pairs: pd.DataFrame, by_aic: bool) -> str:
     """In words, which models the best one is reliably ahead of."""
-    best, *others = order
-    if not others:
+    if len(order) < 2:
         return ""
+    best, *others = order
+    statistic = "aic" if by_aic else "pearson"
     clear = pairs[pairs[f"{statistic}_low"] * pairs[f"{statistic}_high"] > 0]
     behind = {
         *clear.loc[clear["model"] == best, "versus"],

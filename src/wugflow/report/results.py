@@ -49,7 +49,8 @@ class Tables:
 def study_tables(languages: list[LanguageResults]) -> Tables:
     def stacked(table: str, columns: list[str]) -> pd.DataFrame:
         parts = [read_parquet(language.folder.evaluated(table)) for language in languages]
-        return pd.concat(parts, ignore_index=True).reindex(columns=columns)
+        stack = pd.concat(parts, ignore_index=True).reindex(columns=columns)
+        return stack.astype(dict.fromkeys([*PANEL, "model"], "str"))
 
     notes = {language.name: language.note for language in languages}
     accuracy = pd.DataFrame(
@@ -58,9 +59,7 @@ def study_tables(languages: list[LanguageResults]) -> Tables:
         for model, record in language.scores.items()
     ).astype({"accuracy": float, "accuracy_n": "Int64"})
     accuracy = accuracy.dropna()
-    models = stacked("models", ["language", "dataset", *COLUMNS]).astype(
-        {"language": "str", "model": "str"}
-    )
+    models = stacked("models", ["language", "dataset", *COLUMNS])
     resamples = stacked("resamples", [*PANEL, "model", "resample", *STATISTICS])
     summed, summed_resamples = totals(models, resamples)
     pairs = differences(pd.concat([models, summed]), pd.concat([resamples, summed_resamples]))

@@ -19,7 +19,7 @@ def candidate_rows(
     queries: pd.DataFrame, train: pd.DataFrame, saved: pd.DataFrame, limit: int = CANDIDATES
 ) -> pd.DataFrame:
     """Rows to score for each query (an item without its form), numbered in `query`."""
-    changes = Changes(train[train["cell"].isin(queries["cell"].unique())])
+    changes = Changes(train)
     sources = queries["source"].nunique()
     known = queries[["tap1", "cell"]].to_numpy().tolist()
     positions: list[int] = []
@@ -35,21 +35,24 @@ def candidate_rows(
     return apply_patterns(rows, saved)
 
 
-def accuracy(
-    model: Model[Any], table: pd.DataFrame, saved: pd.DataFrame, limit: int, cells: list[str] | None
-) -> tuple[float | None, int]:
-    """The share of dataset (b) whose best-scored candidate is attested, and how many were tried."""
+def unseen_queries(table: pd.DataFrame, limit: int, cells: list[str]) -> pd.DataFrame:
+    """A fixed sample of dataset (b), of pairs of lemma and cell that training does not have."""
     train, heldout = (table[table["dataset"] == dataset] for dataset in (TRAIN, HELDOUT))
-    known = [cell for cell in train["cell"].unique() if model.knows(cell)]
-    heldout = heldout[heldout["cell"].isin([c for c in known if cells is None or c in cells])]
+    heldout = heldout[heldout["cell"].isin(cells)]
     pool = first_rows(heldout).drop_duplicates(["tap1", "cell"])
-    seen = pool.merge(train[["tap1", "cell"]].drop_duplicates())["row"]
-    pool = pool[~pool["row"].isin(seen)]
-    chosen = pool.sample(min(limit, len(pool)), random_state=0)["row"]
-    if chosen.empty:
-        return None, 0
-    queries = heldout[heldout["row"].isin(chosen)]
-    rows = candidate_rows(queries, train.drop_duplicates(ENTRY), saved)
+    pool = pool[~pool["row"].isin(pool.merge(train[["tap1", "cell"]])["row"])]
+    chosen = pool.sort_values(["tap1", "cell"]).sample(min(limit, len(pool)), random_state=0)
+    return heldout[heldout["row"].isin(chosen["row"])]
+
+
+def accuracy(
+    model: Model[Any], table: pd.DataFrame, saved: pd.DataFrame, queries: pd.DataFrame
+) -> float:
+    """The share of the queries whose best-scored candidate is attested in dataset (b)."""
+    train, heldout = (
+        table.loc[table["dataset"] == d, ENTRY].drop_duplicates() for d in (TRAIN, HELDOUT)
+    )
+    rows = candidate_rows(queries, train, saved)
     items = first_rows(rows).assign(score=score_items(model, rows)["score"])
     best = items.loc[items.groupby("query")["score"].idxmax()]
-    return len(best.merge(heldout[ENTRY].drop_duplicates(), on=ENTRY)) / len(chosen), len(chosen)
+    return len(best.merge(heldout, on=ENTRY)) / len(first_rows(queries))

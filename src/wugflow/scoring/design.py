@@ -17,16 +17,16 @@ def rivals(items: pd.DataFrame, models: list[str], forms: int) -> pd.DataFrame:
     return best[complete].drop(columns="support").sort_values("query", kind="stable")
 
 
-def most_disputed(items: pd.DataFrame, models: list[str], n: int) -> pd.DataFrame:
+def most_disputed(items: pd.DataFrame, models: list[str], n: int | None) -> pd.DataFrame:
     """The `n` lemmas on whose forms the models' standardised scores differ most.
 
     A lemma counts for the model that most overrates one of its forms, compared with the others,
     and the models take turns. A set that leant one way would confound a model with its scale.
     """
-    if (available := items["query"].nunique()) < n:
+    if (available := items["query"].nunique()) < (n or 1):
         raise InputError(
             f"Only {available} of the lemmas are no real words and have enough rival forms. "
-            f"List more lemmas, or ask for fewer than {n}."
+            "List more lemmas, or ask for fewer."
         )
     scores = items[models]
     standard = ((scores - scores.mean()) / scores.std()).fillna(0)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import yaml
 from pydantic import BeforeValidator, Field, NonNegativeInt, create_model
@@ -33,7 +33,7 @@ class EvaluationSettings(Settings):
 
 class AccuracySettings(Settings):
     items: NonNegativeInt
-    cells: Annotated[str, Field(pattern="^(all|tested)$")]
+    cells: Literal["all", "tested"] | list[str]
 
 
 class Download(Settings):

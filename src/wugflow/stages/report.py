@@ -36,7 +36,7 @@ def report(results: Path, request: dict[str, Any]) -> None:
             (figures / name).write_text(svg, encoding="utf-8")
     write_text(page.html, results / "report.html")
     stages = {language.name: language.record() for language in languages}
-    write_json(record(request, stages=stages), results / "run.json")
+    write_json(record(request, stages=stages, contents=list(page.figures)), results / "run.json")
 
     audits = [
         f"{language.name}: {Audit(Finding(*f) for f in language.evaluation['audit']).line()}"

@@ -4,13 +4,11 @@ from math import ceil
 
 from wugflow.stages.plan import Plan
 
-_QUICK_MINUTES = 15
-
 
 def memory(plan: Plan, language: str, model: str | None = None) -> int:
-    torch = 500 if model and plan.kind(language, model).neural else 0
-    gpu = 3000 if model and gpus(plan, language, model) else 0
-    return ceil(600 + torch + gpu + 80 * plan.megabytes(language))
+    torch = 3500 if plan.settings.gpu else 600
+    base = 600 + (torch if model and plan.kind(language, model).neural else 0)
+    return ceil(base + 80 * plan.megabytes(language))
 
 
 def minutes(plan: Plan, language: str, model: str | None = None) -> int:
@@ -24,13 +22,3 @@ def training_minutes(plan: Plan, language: str, model: str) -> int:
     size = max(1.0, (settings["units"] / 64) ** 2) * max(1.0, 128 / settings["batch_size"]) ** 0.5
     passes: int = settings["epochs"] * settings["seeds"]
     return ceil(5 + 0.15 * plan.megabytes(language) * passes * float(size))
-
-
-def gpus(plan: Plan, language: str, model: str) -> int:
-    return int(plan.settings.gpu and plan.kind(language, model).neural)
-
-
-def group(plan: Plan, language: str, model: str) -> str:
-    """A model trains and scores in one queue job. The profiles bundle the `quick` ones further."""
-    quick = training_minutes(plan, language, model) <= _QUICK_MINUTES
-    return "quick" if quick and not gpus(plan, language, model) else "long"

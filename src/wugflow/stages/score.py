@@ -5,16 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from wugflow.data.conventions import ITEM
+from wugflow.data.conventions import ITEM, Conventions
+from wugflow.data.known_forms import target_cells
 from wugflow.digests import read_digest
 from wugflow.export import task_format
 from wugflow.layout import LanguageFolder
 from wugflow.models.lexicon import tested_cells
 from wugflow.models.store import DESCRIPTION, load_model, read_spec
 from wugflow.provenance import fingerprint, record
-from wugflow.scoring.candidates import accuracy
+from wugflow.scoring.candidates import accuracy, unseen_queries
 from wugflow.scoring.scores import first_rows, score_items
-from wugflow.settings.inputs import WUG_SETS
+from wugflow.settings.inputs import TRAIN, WUG_SETS
 from wugflow.settings.models import MODELS
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet, write_text
 
@@ -36,17 +37,24 @@ def score(folder: LanguageFolder, name: str, request: dict[str, Any]) -> None:
     log.info("Scored %s wugs", f"{len(scored):,}")
 
     share, tried = None, 0
-    settings = request["accuracy"]
     if MODELS[read_spec(folder.model(name)).kind].inflects:
-        cells = (settings["cells"] == "tested" and list(tested_cells(table))) or None
-        share, tried = accuracy(
-            model, table, read_parquet(folder.candidates), settings["items"], cells
-        )
-    if share is not None:
-        log.info("Right on %.1f%% of %d real words from dataset (b)", 100 * share, tried)
+        cells = filter(model.knows, _cells(request["accuracy"]["cells"], table, folder))
+        queries = unseen_queries(table, request["accuracy"]["items"], list(cells))
+        if tried := len(first_rows(queries)):
+            share = accuracy(model, table, read_parquet(folder.candidates), queries)
+            log.info("Right on %.1f%% of %d real words from dataset (b)", 100 * share, tried)
     inputs = {
         "model": fingerprint(read_json(folder.model(name) / DESCRIPTION)),
         "entries": read_digest(folder.digest("entries")),
     }
     real_words = {"accuracy": share, "accuracy_n": tried}
     write_json(record(request, inputs=inputs, real_words=real_words), folder.scores_record(name))
+
+
+def _cells(wanted: str | list[str], table: pd.DataFrame, folder: LanguageFolder) -> list[str]:
+    learnt = table.loc[table["dataset"] == TRAIN, "cell"].drop_duplicates()
+    if isinstance(wanted, list):
+        conventions = Conventions.from_json(read_json(folder.description)["conventions"])
+        cells = [conventions.known_cell(tag, "accuracy.cells") for tag in wanted]
+        return list(learnt[target_cells(learnt).isin(cells)])
+    return list((wanted == "tested" and tested_cells(table)) or learnt)

@@ -1,0 +1,72 @@
+"""Each stage and command at one and at ten times the data."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import synthetic
+from measure import WORK, Cost, call, wugflow
+from speed import Row
+
+from wugflow.settings.models import MODELS
+
+HEADER = ("Work", "1×", "10×", "Time grows", "Memory grows")
+
+
+def compared(name: str, run: Callable[[int], Cost]) -> Row:
+    small, large = run(1), run(10)
+    return name, small, large, *(f"{b / a:.1f}×" for a, b in zip(small[:2], large[:2], strict=True))
+
+
+def stages(_: Path) -> Iterator[Row]:
+    """100,000 entries and 1,000 rated wugs, then a million and 10,000."""
+    for n in (1, 10):
+        shutil.rmtree(WORK / f"x{n}", ignore_errors=True)
+        synthetic.language(WORK / f"x{n}", "x", 100_000 * n, 1000 * n)
+        lines = (WORK / f"x{n}" / "x.judgements.dev").read_text().splitlines()
+        synthetic.write(WORK / f"x{n}" / "lemmas", [line.split("\t")[0] for line in lines[::2]])
+    yield HEADER
+    jobs = [("read",), ("patterns",), *((s, m) for m in MODELS for s in ("train", "score"))]
+    for job in [*jobs, ("evaluate",), ("report",)]:
+        yield compared(" ".join(job), lambda n, job=job: call("stage", f"x{n}", *job))
+    lemma, form, ratings = "z ɪ ŋ ə n", "z ɔ ŋ ə", "x{n}/x.judgements.dev"
+    trained = ["--results", "x{n}/results"]
+    cell = [*trained, "--tag", "V;C0"]
+    for words in (
+        ["check", "x{n}"],
+        ["patterns", "x{n}/x.train", "-o", "patterns.parquet"],
+        ["score", ratings, *trained, "--model", "m2", "-o", "scores.tsv"],
+        ["evaluate", ratings, "x{n}/results/x/scores/m2.dev.tsv"],
+        ["inflect", lemma, *cell],
+        ["explain", lemma, form, *cell],
+        ["design", "x{n}/lemmas", *cell, "--models", "m2,m4", "-n", "40", "-o", "design.tsv"],
+    ):
+        yield compared(
+            f"`wugflow {words[0]}`", lambda n, w=words: wugflow(*(x.format(n=n) for x in w))
+        )
+
+
+def shapes(_: Path) -> Iterator[Row]:
+    yield HEADER
+    sizes = {
+        "one huge series": 30_000,
+        "tiny series": 10_000,
+        "long words": 2000,
+        "400 cells": 20_000,
+    }
+    for shape, size in sizes.items():
+
+        def patterns(n: int, shape: str = shape, size: int = size) -> Cost:
+            file = synthetic.write(WORK / "shape.tsv", synthetic.lexicon(size * n, shape))
+            return wugflow("patterns", file, "-o", "patterns.parquet")
+
+        yield compared(f"`wugflow patterns`: {shape}, from {size:,} entries", patterns)
+
+    def study(n: int) -> Cost:
+        shutil.rmtree(folder := WORK / f"languages{n}", ignore_errors=True)
+        for number in range(5 * n):
+            synthetic.language(folder, f"l{number}", 2000, 100, seed=number)
+        options = ["-c8", "--config", "models=[m4,gcm]"]
+        return wugflow("run", "--data", folder, "--results", folder / "results", *options, cores=2)
+
+    yield compared("A study with m4 and gcm, from 5 languages", study)

@@ -1,0 +1,110 @@
+"""wugflow's side of the measurements that are not whole commands."""
+
+import timeit
+from difflib import SequenceMatcher
+from importlib import import_module
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import pandas as pd
+
+from wugflow.layout import LanguageFolder
+from wugflow.models.lexicon import lexicon_of
+from wugflow.models.store import new_model
+from wugflow.patterns.alphabet import Alphabet
+from wugflow.patterns.table import ENTRY, find_patterns
+from wugflow.settings.base import defaults
+from wugflow.settings.models import ModelSpec
+from wugflow.settings.patterns import PatternSettings
+from wugflow.settings.study import Study
+from wugflow.stages.plan import Plan
+from wugflow.storage import read_parquet
+
+Result = dict[str, Any]
+ONE_EPOCH = {"epochs": 1, "seeds": 1}
+
+
+def _timed(work: Any, repeats: int) -> Result:
+    return {
+        "seconds": median(
+            timeit.repeat(
+                work, "gc.enable()", number=1, repeat=repeats, globals={"gc": import_module("gc")}
+            )
+        )
+    }
+
+
+def patterns(table: str) -> Result:
+    entries = read_parquet(Path(table), ENTRY).drop_duplicates()
+    return _timed(lambda: find_patterns(entries, PatternSettings(**defaults()["patterns"])), 5)
+
+
+def difflib_pass(table: str) -> Result:
+    entries = read_parquet(Path(table), ENTRY).drop_duplicates()
+    encode = Alphabet().encode
+    pairs = [(encode(lemma), encode(form)) for lemma, form, _ in entries.to_numpy()]
+
+    def align() -> None:
+        for lemma, form in pairs:
+            SequenceMatcher(None, lemma, form, autojunk=False).get_opcodes()
+
+    return _timed(align, 5)
+
+
+def epoch(table: str, kind: str, examples: str) -> Result:
+    """One epoch, with the encoding of the entries. The same examples are written for yoyodyne."""
+    rows = read_parquet(Path(table))
+    lexicon = lexicon_of(rows[rows["dataset"] == "train"], {})
+    model: Any = new_model(ModelSpec(kind=kind, settings=defaults()[kind] | ONE_EPOCH, seed=0))
+    source, target = model.sequences(lexicon.train)
+    Path(examples).write_text(
+        "\n".join(source + " " + lexicon.train["cell"] + "\t" + target) + "\n"
+    )
+    return _timed(lambda: model.fit(lexicon, 0), 1) | {"value": len(source)}
+
+
+def aic(file: str) -> Result:
+    from wugflow.evaluation.beta import fit_beta
+
+    items = pd.read_table(file)
+
+    def fit() -> float:
+        return fit_beta(items["rating"] / 7, items["lemma"], items["score"]).aic
+
+    return _timed(fit, 9) | {"value": fit()}
+
+
+def stage(data: str, name: str, *model: str) -> None:
+    """One stage for the language `x`, with the LSTMs cut to one epoch."""
+    plan = Plan(Study({"data": data, **dict.fromkeys(["m1", "m2", "m3"], ONE_EPOCH)}))
+    run = getattr(import_module(f"wugflow.stages.{name}"), name)
+    results = Path(data) / "results"
+    if name == "report":
+        run(results, plan.report())
+    else:
+        run(LanguageFolder(results, "x"), *model, getattr(plan, name)("x", *model))
+
+
+def first_forms(table: str, kind: str, train_file: str, test_file: str) -> Result:
+    """Learn, and inflect 1,000 unseen entries. The same split is written for yoyodyne."""
+    from wugflow.scoring.candidates import accuracy, unseen_queries
+    from wugflow.storage import read_json
+
+    folder = LanguageFolder(Path(table).parents[1], Path(table).parent.name)
+    rows = read_parquet(folder.patterns)
+    lexicon = lexicon_of(
+        rows, read_json(folder.description)["conventions"]["transcription"]["features"]
+    )
+    queries = unseen_queries(rows, 1000, list(lexicon.train["cell"].unique()))
+    attested = lexicon.heldout.groupby(["tap1", "cell"])["tap2"].agg("|".join).rename("attested")
+    for file, entries in (
+        (train_file, lexicon.train),
+        (test_file, queries.join(attested, on=["tap1", "cell"])),
+    ):
+        source = entries["tap1"] + " " + entries["cell"].str.replace(";", " ")
+        lines = source + "\t" + entries["tap2"] + "\t" + entries.get("attested", "")
+        Path(file).write_text("\n".join(lines) + "\n")
+    model = new_model(ModelSpec(kind=kind, settings=defaults()[kind], seed=0))
+    model.fit(lexicon, 0)
+    return {"value": accuracy(model, rows, read_parquet(folder.candidates), queries)}

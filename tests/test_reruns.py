@@ -1,0 +1,195 @@
+"""After any edit, one plain run gives what a clean run would, and trains no more than it must."""
+
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+import yaml
+from support import EXAMPLE, TINY_NETWORK, copy_checkout, read_tsv, result_files, snakemake
+
+MODELS = ["m2", "m4"]
+
+
+class Project:
+    """A checkout with two small languages, in a folder with an awkward name."""
+
+    def __init__(self, folder):
+        self.root = folder / "étude à deux"
+        self.data, self.results = self.root / "my data", self.root / "my results"
+
+    def create(self):
+        copy_checkout(self.root)
+        shutil.copytree(EXAMPLE, self.data)
+        # Past 1 MB, Snakemake stops comparing content.
+        self.append("deu.train", "\t" * 100 + "\n", times=50_000)
+        settings = {
+            "data": "my data",
+            "results": "my results",
+            "models": MODELS,
+            "m2": TINY_NETWORK,
+        }
+        (self.root / "study.yaml").write_text(yaml.dump(settings))
+        self.run()
+
+    def configure(self, **settings):
+        file = self.root / "study.yaml"
+        file.write_text(yaml.dump(yaml.safe_load(file.read_text()) | settings))
+
+    def append(self, name, text, times=1):
+        with (self.data / name).open("a") as file:
+            file.write(text * times)
+
+    def rate(self, value):
+        first, *rest = (file := self.data / "eng.judgements.dev").read_text().splitlines()
+        file.write_text("\n".join([first.rsplit("\t", 1)[0] + f"\t{value}", *rest, ""]))
+
+    def run(self, *arguments):
+        """The jobs that ran, by the names of their logs."""
+        logs = self.results / "logs"
+        before = {log: log.stat().st_mtime_ns for log in logs.rglob("*.log")}
+        self.output = snakemake(self.root, "--configfile", "study.yaml", *arguments, root=self.root)
+        ran = [log for log in logs.rglob("*.log") if log.stat().st_mtime_ns != before.get(log)]
+        return {str(log.relative_to(logs).with_suffix("")) for log in ran}
+
+    def assert_as_clean(self):
+        self.run("--config", "results=clean")
+        clean, ours = result_files(self.root / "clean"), result_files(self.results)
+        assert len(clean) > 50
+        assert [name for name in clean if ours.get(name) != clean[name]] == []
+
+
+@pytest.fixture
+def project(built, tmp_path):
+    finished = built("project", lambda folder: Project(folder).create())
+    shutil.copytree(finished, tmp_path, dirs_exist_ok=True)
+    return Project(tmp_path)
+
+
+def english(*stages):
+    jobs = [f"{s}.{m}" for s in stages if s in ("train", "score") for m in MODELS]
+    jobs += [s for s in stages if s not in ("train", "score")]
+    return {f"eng/{job}" for job in [*jobs, "evaluate"]} | {"report"}
+
+
+def test_nothing_and_touch(project):
+    assert project.run() == set()
+    assert (project.data / "deu.train").stat().st_size > 5e6
+    for file in [*project.data.iterdir(), *project.root.rglob("*.py")]:
+        file.touch()
+    assert project.run() == set()
+    assert "Nothing to be done" in project.output
+
+
+def test_a_word(project):
+    project.append("eng.train", "z ɪ n\tz æ n\tV;PST\nf ɪ n\tf æ n\tV;PST\n")
+    assert project.run() == english("read", "patterns", "train", "score")
+    log = (project.results / "logs" / "eng" / "patterns.log").read_text()
+    assert "entries changed their FAP; 2 are new and 0 are gone" in log
+    assert not log.splitlines()[-1].startswith("0 ")
+
+
+@pytest.mark.parametrize("metadata", ["kept", "lost"])
+def test_a_word_with_an_old_time(project, metadata):
+    project.append("eng.dev", "z ɪ p\tz ɪ p t\tV;PST\n")
+    os.utime(project.data / "eng.dev", (1e9, 1e9))
+    if metadata == "lost":
+        shutil.rmtree(project.root / ".snakemake")
+    ran = project.run()
+    assert {"eng/patterns", "eng/train.m2", "report"} <= ran
+    assert not any(job.startswith("deu") for job in ran)
+    assert metadata == "lost" or "eng/train.m4" not in ran
+
+
+def test_a_wug_with_a_new_segment(project):
+    project.append("eng.judgements.tst", "x ɒ p\tx ɒ p t\tV;PST\n")
+    assert project.run() == english("read", "patterns", "score")
+    last = (project.results / "eng" / "scores" / "m2.tst.tsv").read_text().splitlines()[-1]
+    assert last.startswith("x ɒ p\tx ɒ p t\tV;PST\t")
+
+
+def test_a_rating(project):
+    before = read_tsv(project.results / "evaluation.tsv")["aic"]
+    project.rate(0.5)
+    assert project.run() == english("read")
+    assert (read_tsv(project.results / "evaluation.tsv")["aic"] != before).sum() == 2
+
+
+def test_a_models_setting_and_its_code(project):
+    project.configure(inputs={"eng": {"settings": {"m2": {"epochs": 1}}}})
+    assert project.run() == english("train.m2", "score.m2")
+    with (project.root / "src" / "wugflow" / "models" / "m4.py").open("a") as code:
+        code.write("M4.score = lambda self, items: items['tap2'].str.len().to_numpy(float)\n")
+    assert {job for job in project.run() if "train" in job} == {"eng/train.m4", "deu/train.m4"}
+    first = (
+        (project.results / "eng" / "scores" / "m4.dev.tsv").read_text().split("\n")[0].split("\t")
+    )
+    assert float(first[3]) == len(first[1])
+
+
+def test_languages_and_models_come_and_go(project):
+    def reported():
+        table = read_tsv(project.results / "evaluation.tsv")
+        return set(table["language"] + "/" + table["model"])
+
+    project.configure(languages=["eng"], models=["m4", "gcm"])
+    assert project.run() == english("train.gcm", "score.gcm")
+    assert reported() == {"eng/m4", "eng/gcm"}
+    assert (project.results / "eng" / "models" / "m2" / "weights.safetensors").exists()
+    project.configure(languages=["eng", "deu"], models=MODELS)
+    assert project.run() == english()
+    assert reported() == {"eng/m2", "eng/m4", "deu/m2", "deu/m4"}
+
+
+def test_deleted_outputs(project):
+    before = result_files(project.results)
+    for name in ("eng/patterns.parquet", "deu/scores/m4.tst.tsv", "deu/models/m4/counts.parquet"):
+        (project.results / name).unlink()
+    assert {job for job in project.run() if "train" in job} == {"deu/train.m4"}
+    assert result_files(project.results) == before
+
+
+def test_a_run_killed_in_training(project):
+    project.configure(languages=["eng"], m2=TINY_NETWORK | {"epochs": 60, "checkpoints": "last"})
+    log = project.results / "logs" / "eng" / "train.m2.log"
+    command = [sys.executable, "-m", "snakemake", "--cores", "8", "--configfile", "study.yaml"]
+    with subprocess.Popen(command, cwd=project.root, start_new_session=True) as run:
+        while not (log.exists() and "epoch 1/60" in log.read_text()):
+            assert run.poll() is None
+            time.sleep(0.02)
+        os.killpg(run.pid, signal.SIGKILL)
+    assert not (project.results / "eng" / "models" / "m2").exists()
+    assert project.run() == english("train.m2", "score.m2")
+    assert "epoch 60/60" in log.read_text()
+
+
+def test_a_random_series_of_edits(project):
+    rng = random.Random(11)
+
+    def word():
+        return " ".join(rng.choices("ptkbdg", k=2))
+
+    edits = [
+        lambda: project.append("eng.train", f"{(w := word())} ɪ g\t{w} ʌ g\tV;PST\n"),
+        lambda: project.append("eng.judgements.tst", f"{(w := word())} iː t\t{w} ɛ t\tV;PST\n"),
+        lambda: project.append(
+            "eng.judgements.dev", f"{(w := word())} ɪ\t{w} ɪ z\tV;PRS;3;SG\t5\n"
+        ),
+        lambda: project.rate(rng.randint(1, 6)),
+        lambda: project.configure(patterns={"coverage": rng.choice([0.05, 0.1])}),
+        lambda: project.configure(models=["m4"]),
+        lambda: (project.data / "deu.judgements.tst").unlink(),
+        lambda: (project.results / "deu" / "data" / "entries.parquet").unlink(),
+    ]
+    rng.shuffle(edits)
+    for start in range(0, len(edits), 3):
+        for edit in edits[start : start + 3]:
+            edit()
+        project.run()
+    project.configure(models=MODELS)
+    project.run()
+    project.assert_as_clean()

@@ -1,0 +1,80 @@
+import re
+import shutil
+import tomllib
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from support import EXAMPLE, ROOT, write
+
+from wugflow.errors import InputError
+from wugflow.settings.study import Study, load_study
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (
+            ["seed: 1", "modls: [m4]"],
+            "line 2: setting `modls`: no such setting. Did you mean 'models'",
+        ),
+        (["m2:", "  units: 8", "  epocs: 3"], "line 3: .*Did you mean 'epochs'"),
+        (["m2:", "  epochs: many"], "line 2: .*valid integer"),
+        (["m2:", "  checkpoints: [9]"], "beyond the last epoch"),
+        (["models: [m2, mlg]"], "line 1: .*no model 'mlg'"),
+        (["languages: [enq]"], "line 1: .*enq.train does not exist. Did you mean 'eng'"),
+        (["variants:", "  small: {model: m2, unit: 3}"], "line 2: .*Did you mean 'units'"),
+        (
+            ["inputs:", "  eng:", "    lexicon:", "      file: x", "      colums: {}"],
+            "line 5: .*'columns'",
+        ),
+        (["inputs:", "  eng:", "    settings:", "      m2: {epoch: 1}"], "line 4: .*'epochs'"),
+        (["preset: author"], "line 1: .*Did you mean 'authors'"),
+    ],
+)
+def test_a_faulty_setting_is_placed(tmp_path, lines, message):
+    with pytest.raises(InputError, match=f"study.yaml.*{message}"):
+        load_study(write(tmp_path / "study.yaml", *lines), EXAMPLE)
+
+
+def test_layers():
+    study = Study(
+        {
+            "preset": "authors",
+            "m2": {"epochs": "3"},
+            "variants": {"small": {"model": "m2", "units": 5}},
+            "inputs": {"deu": {"settings": {"small": {"units": 6}}}},
+        }
+    )
+    sizes = [
+        study.model(*key).settings for key in [("eng", "m2"), ("eng", "small"), ("deu", "small")]
+    ]
+    assert [(s["units"], s["epochs"]) for s in sizes] == [(200, 3), (5, 3), (6, 3)]
+    assert study.models[-1] == "small"
+
+
+@pytest.mark.parametrize(
+    "name", ["eng.judgments.dev", "eng.judgements.dev.txt", "ENG.judgements.dev "]
+)
+def test_a_misspelt_file_is_not_taken_for_an_absent_one(tmp_path, name):
+    shutil.copy(EXAMPLE / "eng.train", tmp_path)
+    shutil.copy(EXAMPLE / "eng.judgements.dev", tmp_path / name)
+    with pytest.raises(InputError, match="looks meant to be eng.judgements.dev"):  # noqa: RUF043
+        Study({"data": tmp_path})
+
+
+def test_versions_agree_everywhere():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    bounds = {r.name: r.specifier for r in map(Requirement, project["dependencies"])}
+    pins = dict(
+        re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text().lower(), re.M)
+    )
+    assert all(pins[name] in bound for name, bound in bounds.items())
+    for file in (ROOT / "envs").glob("*.yaml"):
+        listed = yaml.safe_load(file.read_text())["dependencies"]
+        listed = [
+            line for item in listed for line in (item["pip"] if isinstance(item, dict) else [item])
+        ]
+        for wanted in map(Requirement, listed):
+            if wanted.name not in ("python", "pip"):
+                assert wanted.specifier == bounds[wanted.name.replace("pytorch", "torch")]
