@@ -1,7 +1,5 @@
-"""wugflow: files -> entries -> patterns -> models -> scores -> evaluation -> report.
-
-config.yaml lists the settings; docs/workflow.md says what reruns when.
-"""
+# wugflow: files -> entries -> patterns -> models -> scores -> evaluation -> report.
+# config.yaml lists the settings; docs/workflow.md says what reruns when.
 
 from snakemake.utils import min_version
 

@@ -29,6 +29,11 @@ def stages(_: Path) -> Iterator[Row]:
     jobs = [("read",), ("patterns",), *((s, m) for m in MODELS for s in ("train", "score"))]
     for job in [*jobs, ("evaluate",), ("report",)]:
         yield compared(" ".join(job), lambda n, job=job: call("stage", f"x{n}", *job))
+    for model in ("gcm", "speaker"):
+        for grows, wugs, words in (("wugs", "{n}", "1"), ("lexicon", "1", "{n}")):
+            line = f"score x{wugs}/x.judgements.dev --results x{words}/results --model {model}"
+            name = f"`wugflow score` with {model}, only the {grows} growing"
+            yield compared(name, lambda n, line=line: wugflow(*line.format(n=n).split()))
     lemma, form, ratings = "z ɪ ŋ ə n", "z ɔ ŋ ə", "x{n}/x.judgements.dev"
     trained = ["--results", "x{n}/results"]
     cell = [*trained, "--tag", "V;C0"]

@@ -56,7 +56,8 @@ def command(*words: object, cores: int = 1) -> Cost:
 
 def call(function: str, *arguments: object) -> Cost:
     """A function of `jobs.py`, which may return the JSON for `command`."""
-    code = f"import jobs, json; print(json.dumps(jobs.{function}(*{list(map(str, arguments))}) or {{}}))"
+    result = f"jobs.{function}(*{list(map(str, arguments))})"
+    code = f"import jobs, json; print(json.dumps({result} or {{}}))"
     return command(sys.executable, "-c", code)
 
 

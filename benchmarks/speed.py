@@ -55,8 +55,9 @@ def side_by_side(data: Path) -> Iterator[Row]:
             "at most 3×",
         )
     for kind in ("m1", "m2"):
-        ours = call("epoch", PAPER / "eng" / "patterns.parquet", kind, "examples.tsv")
-        theirs = yoyodyne("epoch", "examples.tsv")
+        job = ("epoch", PAPER / "eng" / "patterns.parquet", kind, "examples.tsv")
+        turns = [(call(*job), yoyodyne("epoch", "examples.tsv")) for _ in range(3)]
+        ours, theirs = (sorted(costs)[1] for costs in zip(*turns, strict=True))
         ratio = f"{theirs.seconds / ours.seconds:.1f}× faster"
         yield (
             f"An epoch of {kind}, {ours.value:,} entries",

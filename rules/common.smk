@@ -1,4 +1,4 @@
-"""Settings in; the study, each job's request and the helpers that rules share out."""
+# Settings in; the study, each job's request and the helpers that rules share out.
 
 import os
 import re
@@ -32,6 +32,11 @@ LOGS = RESULTS / "logs"
 FOLDER = LanguageFolder(RESULTS, "{language}")
 STARTED = time.time()
 
+# Snakemake takes --cores at its word, and more jobs than processors only slow each other down.
+if workflow.resource_settings.nodes is None and hasattr(os, "sched_getaffinity"):
+    asked = workflow.resource_settings.cores or 1
+    workflow.register_resource("_cores", min(asked, len(os.sched_getaffinity(0))))
+
 
 wildcard_constraints:
     language="|".join(map(re.escape, STUDY.inputs)),
@@ -63,7 +68,9 @@ def every_marker():
         markers += [marker_path(s, language=language) for s in ("read", "patterns", "evaluate")]
         for model in STUDY.models:
             folder = LanguageFolder(RESULTS, language).model(model)
-            train, score = (marker_path(s, language=language, model=model) for s in ("train", "score"))
+            train, score = (
+                marker_path(s, language=language, model=model) for s in ("train", "score")
+            )
             markers += [checked(train, folder, folder / "model.json"), score]
     return markers
 
@@ -81,8 +88,8 @@ rule note_request:
     wildcard_constraints:
         job="[^/]+",
         fingerprint="[0-9a-f]+",
-    localrule: True
     priority: 100
+    localrule: True
     params:
         folder=subpath(output[0], parent=True),
     shell:

@@ -1,4 +1,4 @@
-"""A language's files in; its checked entries and responses out."""
+# A language's files in; its checked entries and responses out.
 
 if STUDY.download:
 
@@ -38,9 +38,9 @@ checkpoint read_data:
         FOLDER.digest("features"),
     log:
         LOGS / "{language}" / "read.log",
-    localrule: True
     # Faults in the files should show before anything trains.
     priority: 90
+    localrule: True
     conda:
         "../envs/core.yaml"
     resources:

@@ -1,4 +1,4 @@
-"""One language's scores and responses in; its comparison of models and its audit out."""
+# One language's scores and responses in; its comparison of models and its audit out.
 
 
 rule evaluate:

@@ -1,4 +1,4 @@
-"""The pattern table in; trained models and score files out. These rules serve every model."""
+# The pattern table in; trained models and score files out. These rules serve every model.
 
 
 def learnt_parts(wildcards):
@@ -33,11 +33,11 @@ for neural, suffix, environment in [(True, "_network", "torch"), (False, "", "co
             LOGS / "{language}" / "train.{model}.log",
         wildcard_constraints:
             model="|".join(map(re.escape, names)),
+        # The longest jobs start first.
+        priority: 10 * neural
         group:
             "network" if neural else None
         localrule: not neural
-        # The longest jobs start first.
-        priority: 10 * neural
         conda:
             f"../envs/{environment}.yaml"
         threads: model_threads

@@ -1,4 +1,4 @@
-"""Entries in; the pattern table, and digests of what models learn from it, out."""
+# Entries in; the pattern table, and digests of what models learn from it, out.
 
 
 checkpoint find_patterns:
@@ -13,8 +13,8 @@ checkpoint find_patterns:
         [FOLDER.digest(part) for part in LEXICON_PARTS if part != "features"],
     log:
         LOGS / "{language}" / "patterns.log",
-    localrule: True
     priority: 80
+    localrule: True
     conda:
         "../envs/core.yaml"
     resources:

@@ -1,4 +1,4 @@
-"""Every language's evaluation in; the summary tables, the figures and the report out."""
+# Every language's evaluation in; the summary tables, the figures and the report out.
 
 TABLES = [*SUMMARY_TABLES, *filter(None, [STUDY.settings.evaluation.class_table])]
 

@@ -42,7 +42,7 @@ def test_particles_move_to_the_front_in_order(tmp_path):
 
 
 def test_wugs_are_cut_by_the_lexicons_inventory():
-    rows, audit = read_wugs(("t͡ʃaɪɡ", "tʃaɪgd"), ("zəʊ", "zuː"))
+    rows, audit = read_wugs(("t͡ʃaɪɡ", "tʃaɪgd"), ("zəʊ", "z\u00a0uː"))
     assert rows["tap1"].tolist() == ["tʃ aɪ g", "z əʊ"]
     assert rows["tap2"].tolist() == ["tʃ aɪ g d", "z uː"]
     assert rows["lemma"].iloc[0] == "t͡ʃaɪɡ"
@@ -81,6 +81,12 @@ def test_the_audit_finds_overlaps():
     _, audit = read_wugs(("s ɪ ŋ", "s ʌ ŋ"), ("z ɪ ŋ", "z ʌ ŋ"), test=wugs(("zɪŋ", "zʌŋ")))
     assert audit["wugs that are real words"].detail.endswith("s ɪ ŋ → s ʌ ŋ")
     assert audit["items in both wug sets"].number == 1
+
+
+def test_the_audit_finds_slips_in_the_lexicon(tmp_path):
+    audit = findings(read(write(tmp_path / "x", "k ɪ s|k ɪ s t|V;PST", "m ɪ s|mɪst|pst;v")))
+    assert audit["segments that look like words"].detail.endswith(": mɪst")
+    assert audit["tags that differ only in capitals"].number == 2
 
 
 def test_holding_out_takes_whole_lexemes_and_is_stable(tmp_path):

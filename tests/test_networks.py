@@ -88,6 +88,10 @@ def test_m3_counts_a_syncretic_form_as_a_positive_only(table):
     assert [batch.target.tolist() for batch in batches] == [[[2]], [[1]]]
 
 
+def test_m3_has_nothing_to_say_about_a_lexicon_of_one_cell(table):
+    assert (fitted(table.query("cell == 'PST;V'"), "m3").score(wugs(table)) == 1).all()
+
+
 def test_learning_the_tested_cell_alone(table):
     model = fitted(table, "m2", cells="tested")
     assert model.training_examples(table).count == (table["cell"] == "PST;V").sum()

@@ -1,4 +1,4 @@
-"""The cluster-generic profile: for real with a local submit command, and against mock schedulers."""
+"""The cluster-generic profile: with a local submit command, and against mock schedulers."""
 
 import os
 import subprocess

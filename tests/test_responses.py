@@ -73,6 +73,15 @@ def test_productions_become_rates(study):
     assert findings(language)["responses that match no form"].detail.endswith("die Bunds")
     with pytest.raises(InputError, match="line 5: 'die Bunds' is none of the forms"):
         study(*lines, kind="choice")
+    with pytest.raises(InputError, match="only blank responses"):
+        study(lines[0], "1|bund|", kind="production")
+
+
+def test_capitals_keep_wugs_apart_where_they_are_sounds(tmp_path):
+    lexicon = write(tmp_path / "sampa", "sIN|s{N|PST", "wIS|wISt|PST", "ki:p|kEpt|PST")
+    lines = ["participant|lemma|form|rating", "1|pIS|pISt|1", "1|pIs|pIst|5"]
+    measure = {"file": write(tmp_path / "ratings", *lines), "scale": [1, 5], "aggregate": "mean"}
+    assert read(lexicon, responses={"m": measure}).responses["value"].tolist() == [1, 5]
 
 
 def test_classes_and_the_first_of_each(study):

@@ -1,5 +1,6 @@
 """The `wugflow` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import io
 import logging
 import os
 import sys
@@ -257,6 +258,8 @@ def _write_rows(rows: "pd.DataFrame", output: Path | None) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="wugflow")

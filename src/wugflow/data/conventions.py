@@ -144,9 +144,9 @@ def _words(table: Table, column: str, read: Callable[[str], str]) -> pd.Series:
     words = table.filled(column)
     table.refuse(words.str.len() > 10 * MAX_SEGMENTS, too_long)
     table.refuse(
-        words.str.contains("[\t\n\r\ufffd]"),
+        words.str.contains("[\x01-\x1f\ufffd]"),
         lambda line: (
-            f"the {column} {words[line]!r} has a line break, a tab or a character lost "
+            f"the {column} {words[line]!r} has a line break, a control code or a character lost "
             "in saving. Type it again."
         ),
     )

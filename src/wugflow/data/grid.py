@@ -15,6 +15,7 @@ from wugflow.errors import InputError, suggest
 from wugflow.settings.inputs import Source
 
 MAX_COLUMNS = 1000
+_ODD_SPACES = "[\u00a0\u2000-\u200a\u202f\u3000]"
 _INVISIBLE = "[\u200b\u200e\u200f\u202a-\u202e\ufeff\u00ad]"
 
 
@@ -39,7 +40,11 @@ def read_grid(source: Source) -> tuple[pd.DataFrame, str]:
 
 
 def _tidy(column: pd.Series) -> pd.Series:
-    return column.str.replace(_INVISIBLE, "", regex=True).str.strip()
+    return (
+        column.str.replace(_INVISIBLE, "", regex=True)
+        .str.replace(_ODD_SPACES, " ", regex=True)
+        .str.strip()
+    )
 
 
 def _read_workbook(source: Source) -> pd.DataFrame:

@@ -10,8 +10,14 @@ from wugflow.data.conventions import ITEM, Conventions, map_distinct, sample_wor
 from wugflow.data.features import ipa_features
 from wugflow.data.files import is_paralex
 from wugflow.data.paralex import read_paralex
-from wugflow.data.segments import Transcription, ipa_share, is_ipa, looks_segmented, normalise
+from wugflow.data.segments import (
+    Transcription,
+    ipa_share,
+    normalise,
+    split_word,
+)
 from wugflow.data.tables import Table, read_table
+from wugflow.data.tags import cell_of
 from wugflow.errors import InputError
 from wugflow.settings.inputs import HELDOUT, TRAIN, Inputs, LexiconSource, Source
 
@@ -22,11 +28,7 @@ _FEATURE_VALUES = {"+": 1, "1": 1, "+1": 1, "-": -1, "−": -1, "-1": -1, "0": 0
 def read_lexicon(inputs: Inputs, audit: Audit) -> tuple[pd.DataFrame, Conventions]:
     tables = _tables(inputs.lexicon, audit)
     words = [word for table in tables for word in sample_words(table)]
-    transcription = Transcription(
-        ipa=inputs.notation == "ipa" if inputs.notation else is_ipa(words),
-        segmented=looks_segmented(words) if inputs.segmented is None else inputs.segmented,
-        same=inputs.same_segments,
-    )
+    transcription = Transcription.of(words, inputs.notation, inputs.segmented, inputs.same_segments)
     conventions = Conventions(transcription, inputs.same_tags, inputs.tag, inputs.predict_from)
     rows = pd.concat(map(conventions.lexicon_rows, tables), ignore_index=True).assign(dataset=TRAIN)
     audit.read("lexicon rows", len(rows), inputs.lexicon.file.name)
@@ -44,7 +46,11 @@ def read_lexicon(inputs: Inputs, audit: Audit) -> tuple[pd.DataFrame, Convention
     audit.read("segments", len(inventory), f"{notation}; {spaces}: {' '.join(inventory)}")
     if transcription.ipa or inputs.features:
         audit.flag("segments without features", [s for s in inventory if s not in features])
+    wordlike = [s for s in inventory if len(split_word(s, ipa=True)) > 3]
+    audit.flag("segments that look like words", wordlike, "put spaces between their sounds")
     cells = train.drop_duplicates("cell").sort_values("cell")
+    alike = cells["cell"].str.lower().map(cell_of).duplicated(keep=False)
+    audit.flag("tags that differ only in capitals", cells.loc[alike, "tag"], "see `same_tags`")
     conventions = replace(
         conventions,
         transcription=replace(transcription, inventory=inventory, features=features),

@@ -7,7 +7,7 @@ import pandas as pd
 
 from wugflow.data.audit import Audit, pairs
 from wugflow.data.conventions import ITEM, Conventions, map_distinct
-from wugflow.data.tables import Table, header_key, read_table
+from wugflow.data.tables import BLANK, Table, header_key, read_table
 from wugflow.errors import InputError, suggest
 from wugflow.settings.inputs import TASK_SCALE, Measure
 
@@ -69,16 +69,18 @@ def summarise(
     if not selected.all():
         audit.read("responses filtered out", (~selected).sum(), name)
     table = table.where(selected)
+    if table["rating" if measure.kind == "rating" else "response"].isin(BLANK).all():
+        raise InputError(f"{table.name} has only blank responses. Fill them in.")
     if measure.kind == "rating":
         answers = _ratings(table, measure, items, conventions, audit)
     else:
         answers = _productions(table, measure, items, conventions, audit)
-    if answers.empty:
-        raise InputError(f"{table.name} has only blank responses. Fill them in.")
     found = answers.groupby("row")["value"].agg(value=_aggregate(measure), n="size").reset_index()
     audit.flag(
         "wugs without a response", pairs(items[~items["row"].isin(found["row"])]), f"in {name}"
     )
+    rare = items["row"].isin(found.loc[found["n"] < found["n"].median() / 4, "row"])
+    audit.flag("wugs with few responses", pairs(items[rare]), f"check their spelling in {name}")
 
     classes = items.set_index("row")["class"]
     if "class" in table.roles and measure.kind == "rating":
@@ -129,8 +131,8 @@ def _ratings(
     # The task's own format has neither header nor settings, and always the task's scale.
     if measure.scale is None and table.header:
         raise InputError(
-            f"{table.name}: state the scale of its ratings, as in `scale: [1, 7]` or `--scale 1 7`, or "
-            "`scale: unbounded` for values that have none."
+            f"{table.name}: state the scale of its ratings, as in `scale: [1, 7]` or "
+            "`--scale 1 7`. Write `scale: unbounded` for values that have none."
         )
     if "participant" in table.roles and not measure.aggregate:
         raise InputError(
@@ -183,7 +185,7 @@ def _productions(
     table: Table, measure: Measure, items: pd.DataFrame, conventions: Conventions, audit: Audit
 ) -> pd.DataFrame:
     """For each response and each listed form of its lemma: 1 if it is that form, else 0."""
-    blank = table["response"].isin(["", "NA"])
+    blank = table["response"].isin(BLANK)
     audit.flag("blank responses", [f"line {n}" for n in blank.index[blank]], measure.file.name)
     table = table.where(~blank)
     answers = keys(table, conventions, "response").assign(line=table.grid.index)
@@ -224,6 +226,6 @@ def _on_unit_scale(
     audit.flag(
         "ratings at an end of the scale",
         pairs(items[items["row"].isin(ends)]),
-        f"for the AIC, {low:g} and {high:g} are moved inside by 0.00001 of the scale, as in the task",
+        f"for the AIC, {low:g} and {high:g} are moved inside by 0.00001 of the scale",
     )
     return (found["value"] - low) / (high - low)

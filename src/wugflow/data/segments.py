@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import regex
 
@@ -55,8 +56,10 @@ def ipa_share(words: Sequence[str]) -> float:
     return sum(bool(_IPA_SIGN.search(word)) for word in words) / len(words)
 
 
-def is_ipa(words: Sequence[str]) -> bool:
-    return ipa_share(words) > 0.1
+def uses_capitals(words: Sequence[str]) -> bool:
+    """Whether capitals stand inside words, as in SAMPA, where `S` and `s` are different sounds."""
+    inner = (word[1:] for word in words)
+    return sum(rest != rest.lower() for rest in inner) > 0.05 * len(words)
 
 
 def looks_segmented(words: Sequence[str]) -> bool:
@@ -72,9 +75,23 @@ class Transcription:
 
     ipa: bool
     segmented: bool
+    capitals_matter: bool
     same: dict[str, str]
     inventory: list[str] = field(default_factory=list)
     features: dict[str, dict[str, int]] = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        words: Sequence[str],
+        notation: str | None = None,
+        segmented: bool | None = None,
+        same: dict[str, str] | None = None,
+    ) -> Self:
+        """What is not stated is judged from a sample of words."""
+        ipa = notation == "ipa" if notation else ipa_share(words) > 0.1
+        segmented = looks_segmented(words) if segmented is None else segmented
+        return cls(ipa, segmented, ipa or uses_capitals(words), same or {})
 
     @cached_property
     def _same(self) -> dict[str, str]:
@@ -146,7 +163,7 @@ class Transcription:
     def match_key(self, word: str) -> str:
         """What two typings of one word share, whatever their spaces and, in spelling, capitals."""
         key = normalise(word).replace(" + ", "").replace(" ", "")
-        return key.translate(_TIE_BARS) if self.ipa else key.lower()
+        return (key if self.capitals_matter else key.lower()).translate(_TIE_BARS)
 
     def written(self, segments: str) -> str:
         """A word as the lexicon would write it."""

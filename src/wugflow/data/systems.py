@@ -33,6 +33,6 @@ def read_scores(source: Source, items: pd.DataFrame, conventions: Conventions) -
         first = matched[scores.isna()].iloc[0]
         raise InputError(
             f"{table.name} has no score for {scores.isna().sum()} of the wugs, the first being "
-            f"{first['lemma']} → {first['form']}. Score every item; models are only comparable then."
+            f"{first['lemma']} → {first['form']}. Score every item."
         )
     return scores.set_axis(items.index)

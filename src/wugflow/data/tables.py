@@ -21,6 +21,7 @@ HEADERS = {
     "response": ["response", "production", "choice", "answer"],
     "participant": ["participant", "pid", "subject", "rater"],
 }
+BLANK = ["", "NA"]
 _TITLE_ROWS = 20
 
 
@@ -84,7 +85,7 @@ class Table:
         valid = plain.str.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
         values = plain.where(valid).astype(float)
         self.refuse(
-            ~np.isfinite(values) & ~(text.isin(["", "NA"]) & blanks),
+            ~np.isfinite(values) & ~(text.isin(BLANK) & blanks),
             lambda line: f"the {column} {text[line]!r} is not a number. Write one such as 4.5.",
         )
         return values
@@ -151,8 +152,8 @@ def read_table(
         if role not in table.roles:
             table.fail(
                 grid.index[start],
-                f"found no {role} column in {[cell for cell in top[start] if cell][:20]}. Separate the "
-                f"columns by tabs and head one of them `{role}`, or name it under `columns`.",
+                f"found no {role} column in {[cell for cell in top[start] if cell][:20]}. "
+                f"Separate columns by tabs and head one `{role}`, or name it under `columns`.",
             )
     return table
 
@@ -183,7 +184,7 @@ def _headed(table: Table, names: dict[str, list[str]], named: dict[str, str]) ->
             continue
         if len(present) > 1 and present[0] != role:
             raise InputError(
-                f"{table.name}: {' or '.join(present)} could be the {role}. Name one under `columns`."
+                f"{table.name}: {' or '.join(present)} could be the {role}. Set `columns`."
             )
         roles[role] = _position(present[0], header, width, table.name)
     body = table.grid.iloc[len(table.titles) + 1 :]
@@ -207,6 +208,15 @@ def _headless(
     if "tag" in roles:
         tags = grid[roles["tag"]]
         compound = tags.str.contains(";", regex=False)
+        for role in ("lemma", "form"):
+            if role in roles and grid[roles[role]].str.contains(";").mean() > max(
+                0.5, compound.mean()
+            ):
+                table.fail(
+                    grid.index[0],
+                    f"the {role} column seems to hold tags. Put the columns in the order "
+                    f"{', '.join(positions[:3])}, or add a header.",
+                )
         if separator == ";" and not compound.any():
             table.fail(
                 grid.index[0],

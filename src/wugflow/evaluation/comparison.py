@@ -74,7 +74,7 @@ class _Measure:
     def __init__(self, responses: pd.DataFrame, resamples: int) -> None:
         self.value, self.unit, self.lemmas = (responses[c] for c in ("value", "unit", "lemma_key"))
         self.lemma, names = pd.factorize(self.lemmas, sort=True)
-        # Seeded by the lemmas, so that languages draw independently and their results can be summed.
+        # Seeded by the lemmas, so that languages draw independently and can be summed.
         rng = np.random.default_rng(zlib.crc32(" ".join(names).encode()))
         chances = np.full(len(names), 1 / len(names))
         self.draws: Vector = rng.multinomial(len(names), chances, resamples).astype(float)

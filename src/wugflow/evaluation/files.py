@@ -5,7 +5,7 @@ import pandas as pd
 from wugflow.data.audit import Audit
 from wugflow.data.conventions import Conventions, sample_words
 from wugflow.data.responses import keys, listing, read_measure, summarise
-from wugflow.data.segments import Transcription, is_ipa
+from wugflow.data.segments import Transcription
 from wugflow.data.systems import read_scores
 from wugflow.data.tags import cell_of
 from wugflow.evaluation.comparison import compare
@@ -16,7 +16,7 @@ def compare_files(ratings: Measure, scores: dict[str, Source], resamples: int) -
     table = read_measure(ratings)
     tags = table.filled("tag").unique() if "tag" in table.roles else []
     conventions = Conventions(
-        Transcription(ipa=is_ipa(sample_words(table)), segmented=False, same={}),
+        Transcription.of(sample_words(table)),
         same_tags={},
         tag=None,
         predict_from=["lemma"],

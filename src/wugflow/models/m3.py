@@ -1,14 +1,17 @@
 """M3: the probability that a form belongs in the tested cell."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from torch import Tensor, nn
 
-from wugflow.models.base import Lexicon
+from wugflow.models.base import Lexicon, Scores
 from wugflow.models.neural.examples import Batch, Examples, Vocabulary
 from wugflow.models.neural.layers import Encoder, LogLikelihood
 from wugflow.models.neural.model import NeuralModel
 from wugflow.settings.neural import NetworkSettings
+from wugflow.storage import read_json, write_json
 
 _UNASKED, _NO, _YES = range(3)
 
@@ -32,6 +35,23 @@ class Classifier(nn.Module):
 class M3(NeuralModel[NetworkSettings]):
     def learn_vocabulary(self, lexicon: Lexicon) -> Vocabulary:
         return Vocabulary.of([lexicon.train["tap2"]], lexicon.tested or lexicon.train["cell"])
+
+    def fit(self, lexicon: Lexicon, seed: int) -> None:
+        super().fit(lexicon, seed)
+        forms = lexicon.train.groupby("cell")["tap2"].nunique()
+        self.certain = list(forms.index[forms == lexicon.train["tap2"].nunique()])
+
+    def score_by_seed(self, items: pd.DataFrame) -> Scores:
+        """Where a cell has every form, the answer is 1, and what a network adds to it is noise."""
+        return np.where(items["cell"].isin(self.certain), 1.0, super().score_by_seed(items))
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        write_json({"cells": self.certain}, folder / "certain.json")
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self.certain = read_json(folder / "certain.json")["cells"]
 
     def network(self) -> nn.Module:
         return Classifier(self.vocabulary, self.settings)

@@ -15,10 +15,10 @@ def methods(languages: list[LanguageResults]) -> list[str]:
     )
     return [
         " ".join(map(_data, languages)),
-        "Broad and fine alternation patterns (BAPs and FAPs) were computed as in Calderone, Hathout "
-        "and Bonami (2021) from the lexicon and the wugs together, without their ratings. A FAP "
-        f"had at most {patterns['variables']} variable(s), and its word patterns had to match more "
-        f"than {100 * patterns['coverage']:g}% of a column.",
+        "Broad and fine alternation patterns (BAPs and FAPs) were computed as in Calderone, "
+        "Hathout and Bonami (2021) from the lexicon and the wugs together, without their "
+        f"ratings. A FAP had at most {patterns['variables']} variable(s), and its word patterns "
+        f"had to match more than {100 * patterns['coverage']:g}% of a column.",
         _models(languages),
         "Each model's scores were entered in a beta regression with a logit link, response ~ score "
         "+ (1 | lemma), fitted by maximum likelihood with the Laplace approximation. Ratings were "
@@ -57,7 +57,7 @@ def _models(languages: list[LanguageResults]) -> str:
     for (name, described), names in users.items():
         spec = json.loads(described)
         kind = MODELS[spec["kind"]]
-        settings = spec["settings"] | ({"seed": spec["seed"]} if kind.neural else {})
+        settings = spec["settings"] | ({"seed": spec["seed"]} if kind.seeded else {})
         listed = ", ".join(
             f"{k.replace('_', ' ')} {'none' if v is None else v}" for k, v in settings.items()
         )

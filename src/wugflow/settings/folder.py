@@ -1,5 +1,6 @@
 """The four-file folder, which needs no settings."""
 
+import re
 from collections.abc import Collection
 from difflib import get_close_matches
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import Any
 from wugflow.errors import InputError
 from wugflow.settings.inputs import DATASETS, DEV, HELDOUT, TASK_SCALE, TEST, TRAIN
 
+_FILE = re.compile(rf"([^.].*?)\.({'|'.join(map(re.escape, DATASETS))})")
 SIMULATED = "SIMULATED.md"
 """A file of this name marks a folder's ratings as made up."""
 
 
 def languages_in(names: Collection[str]) -> list[str]:
-    parts = (name.partition(".") for name in names)
-    return sorted({language for language, _, dataset in parts if language and dataset in DATASETS})
+    return sorted({found[1] for name in names if (found := _FILE.fullmatch(name))})
 
 
 def folder_inputs(language: str, data: Path, names: Collection[str], named: dict[str, Any]) -> Any:

@@ -19,6 +19,8 @@ class Kind:
     """The parts of a `Lexicon` whose change makes it train again."""
     inflects: bool = True
     """Whether its scores rank a lemma's forms."""
+    seeded: bool = False
+    """Whether it draws random numbers, so that a new `seed` makes it train again."""
 
     @property
     def neural(self) -> bool:
@@ -36,6 +38,7 @@ MODELS = {
         EncoderDecoderSettings,
         "an LSTM encoder-decoder from lemma, tag, BAP and FAP to the form",
         _WITH_FAPS,
+        seeded=True,
         inflects=False,
     ),
     "m2": Kind(
@@ -44,6 +47,7 @@ MODELS = {
         EncoderDecoderSettings,
         "an LSTM encoder-decoder from lemma and tag to the second half of the FAP",
         _WITH_FAPS,
+        seeded=True,
     ),
     "m3": Kind(
         "m3",
@@ -52,6 +56,7 @@ MODELS = {
         "an LSTM that judges whether a form belongs in the tested cell",
         ("train", "heldout", "tested"),
         inflects=False,
+        seeded=True,
     ),
     "m4": Kind("m4", "M4", Settings, "the type frequency of the BAP in the cell", ("train",)),
     "mgl": Kind("mgl", "MGL", MGLSettings, "Albright and Hayes's Minimal Generalization Learner"),

@@ -182,7 +182,8 @@ class Study:
         ):
             if layer:
                 settings = validate(type(settings), settings.model_dump() | layer, place)
-        return ModelSpec(kind=kind, settings=settings.model_dump(), seed=self.settings.seed)
+        seed = self.settings.seed if MODELS[kind].seeded else 0
+        return ModelSpec(kind=kind, settings=settings.model_dump(), seed=seed)
 
     def model(self, language: str, model: str) -> ModelSpec:
         return self._specs[language, model]

@@ -56,7 +56,7 @@ def _log_changes(entries: pd.DataFrame, previous: Path) -> None:
         both = entries.merge(before, on=ENTRY, suffixes=("", "_before"))
         changed = (both["fap1"] != both["fap1_before"]) | (both["fap2"] != both["fap2_before"])
         log.info(
-            f"{changed.sum():,} entries changed their FAP; {len(entries) - len(both):,} are new and "
-            f"{len(before) - len(both):,} are gone"
+            f"{changed.sum():,} entries changed their FAP; {len(entries) - len(both):,} are new "
+            f"and {len(before) - len(both):,} are gone"
         )
     write_parquet(entries, previous)

@@ -1,0 +1,73 @@
+"""The manual's examples, run as they are written."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from support import EXAMPLE, ROOT, read
+
+from wugflow.settings.study import Study, load_study
+
+PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+
+
+def blocks(page, language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
+
+
+@pytest.fixture
+def checkout(example, tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLE, tmp_path / "studies" / "example")
+    shutil.copytree(example, tmp_path / "results" / "example")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    return tmp_path
+
+
+def test_commands(checkout):
+    output = subprocess.check_output(
+        ["bash", "-ec", "".join(blocks("commands.md", "sh"))], text=True
+    )
+    assert "mgl_support" in output and "m2.dev" in output
+    assert len((checkout / "eng.judgements.tst").read_text().splitlines()) == 8
+
+
+def test_python(checkout):
+    exec(*blocks("commands.md", "python"), names := {})
+    assert (names["comparison"]["delta_aic"] < -10).all()
+    assert len(names["wugs"]) == 20 and len(names["reasons"]) == len(names["forms"])
+
+
+def test_the_worked_study(tmp_path):
+    page = (ROOT / "docs" / "inputs.md").read_text()
+    for name, content in re.findall(r"^`([\w.]+)`.*\n```\w+\n([^`]*)```", page, re.MULTILINE):
+        (tmp_path / name).write_text(content)
+    language = read(**dict(load_study(tmp_path / "study.yaml", tmp_path).inputs["deu"]))
+    assert language.responses["value"].tolist() == [3, 5, 0, 0.5]
+
+
+def test_settings_in_the_manual_are_valid(tmp_path):
+    for name in ("eng.train", "nld.train"):
+        (tmp_path / name).touch()
+    studies = [
+        yaml.safe_load(b) for page in ("comparisons.md", "inputs.md") for b in blocks(page, "yaml")
+    ]
+    assert len(studies) == 5
+    assert all(Study(study | {"data": tmp_path}).inputs for study in studies)
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
+                ]
