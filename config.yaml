@@ -1,5 +1,5 @@
 # Every setting, with its default. Change them with `--config` or in a study file given to
-# `--configfile`; docs/studies.md has examples. As it stands, this runs the bundled example.
+# `--configfile`; docs/workflow.md has examples. As it stands, this runs the bundled example.
 
 # The folder of input files. null: the example, or what the study downloads.
 data: null

@@ -5,6 +5,8 @@ import re
 import runpy
 import sys
 import time
+from functools import cache
+from itertools import product
 from pathlib import Path
 
 ROOT = Path(str(workflow.current_basedir)).parent
@@ -13,7 +15,7 @@ runpy.run_path(str(ROOT / "workflow/scripts/locate.py"))
 os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
 
 from wugflow.errors import InputError
-from wugflow.layout import LEXICON_PARTS, SUMMARY_TABLES, LanguageFolder
+from wugflow.layout import SUMMARY_TABLES, LanguageFolder
 from wugflow.provenance import fingerprint, is_damaged
 from wugflow.settings.study import Study
 from wugflow.stages import resources as needs
@@ -48,38 +50,46 @@ def request(stage):
 
 
 def marker(stage):
-    """An empty file named after a job's request, so that a new request is a new input.
+    """A file named after a job's request, so that a new request is a new input.
 
     Snakemake tracks `params` too, but in .snakemake/, which is lost when results are copied to
     another machine or run from another folder. A changed file would then go unnoticed.
     """
-
-    return lambda wildcards: str(marker_path(stage, **wildcards))
-
-
-def marker_path(stage, **names):
-    job = ".".join([stage, *names.values()])
-    return RESULTS / ".requests" / job / fingerprint(getattr(PLAN, stage)(**names))
+    return lambda wildcards: marker_path(stage, *names_for(stage, wildcards))
 
 
-def every_marker():
-    markers = [checked(marker_path("report"), RESULTS / "figures", RESULTS / "run.json")]
-    for language in STUDY.inputs:
-        markers += [marker_path(s, language=language) for s in ("read", "patterns", "evaluate")]
-        for model in STUDY.models:
-            folder = LanguageFolder(RESULTS, language).model(model)
-            train, score = (
-                marker_path(s, language=language, model=model) for s in ("train", "score")
-            )
-            markers += [checked(train, folder, folder / "model.json"), score]
-    return markers
+def names_for(stage, wildcards):
+    depth = {"report": 0, "train": 2, "score": 2}.get(stage, 1)
+    return [getattr(wildcards, name) for name in ("language", "model")[:depth]]
 
 
-def checked(marker, folder, record):
-    """Snakemake misses a file deleted from a folder output, so its job loses its marker."""
-    if workflow.is_main_process and is_damaged(folder, record):
-        marker.unlink(missing_ok=True)
-    return marker
+@cache
+def marker_path(stage, *names):
+    job = ".".join([stage, *names])
+    return str(RESULTS / ".requests" / job / fingerprint(getattr(PLAN, stage)(*names)))
+
+
+def language_markers(language):
+    return [marker_path(stage, language) for stage in ("read", "patterns", "evaluate")] + [
+        marker_path(stage, language, model)
+        for stage in ("train", "score")
+        for model in STUDY.models
+    ]
+
+
+def digests(*parts):
+    return [file for part in parts for file in (FOLDER.digest(part), FOLDER.stamp(part))]
+
+
+# Snakemake misses a file deleted from a folder output, so the job that made it loses its marker.
+if workflow.is_main_process:
+    made = {marker_path("report"): (RESULTS / "figures", RESULTS / "run.json")}
+    for language, model in product(STUDY.inputs, STUDY.models):
+        folder = LanguageFolder(RESULTS, language).model(model)
+        made[marker_path("train", language, model)] = (folder, folder / "model.json")
+    for path, (folder, record) in made.items():
+        if is_damaged(folder, record):
+            Path(path).unlink(missing_ok=True)
 
 
 rule note_request:
@@ -94,7 +104,8 @@ rule note_request:
         folder=subpath(output[0], parent=True),
     shell:
         # Without the old markers, going back to an earlier request is a change as well.
-        "rm -f {params.folder:q}/* && touch {output:q}"
+        # Its content is new each time, so that no checksum from an earlier run can match it.
+        "rm -f {params.folder:q}/* && echo $(date +%s) $$ > {output:q}"
 
 
 def estimate(need):
@@ -107,7 +118,9 @@ def every_output():
     per_model = [FOLDER.model("{model}"), *FOLDER.score_files("{model}")]
     patterns = [str(file) for file in per_language + per_model]
     files = expand(patterns, language=STUDY.inputs, model=STUDY.models)
-    return [*dict.fromkeys(files), *map(str, [*rules.write_report.output, *every_marker()])]
+    markers = [path for language in STUDY.inputs for path in language_markers(language)]
+    summary = [marker_path("report"), *map(str, rules.write_report.output)]
+    return [*dict.fromkeys(files), *markers, *summary]
 
 
 def start_run():

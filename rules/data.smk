@@ -23,7 +23,7 @@ if STUDY.download:
 
 
 # After a checkpoint, Snakemake drops the jobs whose inputs came out the same. It compares only
-# small files, so consumers depend on a digest and take the table itself as `ancient`.
+# small files, so consumers depend on a stamp and take the table itself as `ancient`.
 checkpoint read_data:
     input:
         marker("read"),
@@ -34,8 +34,7 @@ checkpoint read_data:
         FOLDER.entries,
         FOLDER.responses,
         FOLDER.individual,
-        FOLDER.digest("entries"),
-        FOLDER.digest("features"),
+        digests("entries", "features"),
     log:
         LOGS / "{language}" / "read.log",
     # Faults in the files should show before anything trains.

@@ -3,7 +3,7 @@
 
 rule evaluate:
     input:
-        marker("evaluate"),
+        lambda wildcards: language_markers(wildcards.language),
         FOLDER.description,
         FOLDER.responses,
         FOLDER.individual,

@@ -4,7 +4,7 @@
 def learnt_parts(wildcards):
     folder = LanguageFolder(RESULTS, wildcards.language)
     parts = PLAN.kind(**wildcards).parts(STUDY.model(**wildcards).settings)
-    return [str(folder.digest(part)) for part in parts]
+    return [str(folder.stamp(part)) for part in parts]
 
 
 def model_threads(wildcards):
@@ -56,6 +56,8 @@ for neural, suffix, environment in [(True, "_network", "torch"), (False, "", "co
             f"score{suffix}"
         input:
             marker("score"),
+            marker("patterns"),
+            FOLDER.stamp("entries"),
             FOLDER.model("{model}"),
             FOLDER.patterns,
             FOLDER.candidates,

@@ -4,13 +4,13 @@
 checkpoint find_patterns:
     input:
         marker("patterns"),
-        FOLDER.digest("entries"),
+        FOLDER.stamp("entries"),
         ancient(FOLDER.entries),
     output:
         FOLDER.patterns,
         FOLDER.patterns_record,
         FOLDER.candidates,
-        [FOLDER.digest(part) for part in LEXICON_PARTS if part != "features"],
+        digests("train", "heldout", "faps", "tested"),
     log:
         LOGS / "{language}" / "patterns.log",
     priority: 80

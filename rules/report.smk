@@ -6,6 +6,7 @@ TABLES = [*SUMMARY_TABLES, *filter(None, [STUDY.settings.evaluation.class_table]
 rule write_report:
     input:
         marker("report"),
+        [language_markers(language) for language in STUDY.inputs],
         expand([str(file) for file in rules.evaluate.output], language=STUDY.inputs),
         expand(str(FOLDER.scores_record("{model}")), language=STUDY.inputs, model=STUDY.models),
     output:

@@ -21,6 +21,7 @@ inputs:
     same_tags: {V;PST;1;SG: V;PST}
     # The lexicon writes the syllabic past tense as ɨ d, and the wugs as ə d.
     same_segments: {ɨ: ə}
+    wugs: {file: Wug_ipa.tsv, columns: {lemma: lemma_ipa, form: past_ipa}}
     responses:
       ratings: &core_verbs
         file: Wug_ipa.tsv

@@ -48,6 +48,15 @@ def test_scoring_afterwards_repeats_the_run(example, model):
     assert [float(row[3]) for row in rows] == pytest.approx(expected[3].tolist(), rel=1e-4)
 
 
+def test_results_align_with_the_callers_rows(example):
+    wugs = read_tsv(EXAMPLE / "eng.judgements.tst", names=["lemma", "form", "tag"]).sort_values(
+        "form"
+    )
+    place = {"results": example, "language": "eng"}
+    assert wugflow.score(wugs, model="m4", **place)["form"].equals(wugs["form"])
+    assert wugflow.explain(wugs, models="m4", **place)["form"].equals(wugs["form"])
+
+
 def test_spreadsheets_get_text_and_parquet_gets_it_as_it_is(tmp_path):
     lexicon = write(tmp_path / "x", "=1|=1d|V;PST", "@a|-ad|V;PST", "c++|c++d|V;PST")
     for name in ("p.tsv", "p.parquet"):

@@ -8,6 +8,7 @@ import wugflow
 from wugflow.errors import InputError
 from wugflow.evaluation.beta import fit_beta
 from wugflow.evaluation.correlations import lemma_spearman, noise_ceiling
+from wugflow.evaluation.summary import aic_tables, differences, is_reversed, totals
 
 
 def simulated(seed, lemmas=40, forms=3, lemma_sd=0.5):
@@ -78,6 +79,18 @@ def test_constant_and_reversed_scores_are_marked():
     assert "lower responses" in found.at["reversed", "note"]
 
 
+def test_a_reversed_model_stays_marked_in_every_summary():
+    data = simulated(3)
+    found = evaluate(data, good=data["score"], bad=-data["rating"]).reset_index()
+    labels = pd.DataFrame({"language": ["x", "y"], "dataset": "d", "measure": "m"})
+    models = labels.merge(found, how="cross")
+    resamples = models.drop(columns="note").assign(resample=0)
+    summed, _ = totals(models, resamples)
+    assert is_reversed(summed).tolist() == [False, True]
+    assert differences(models, resamples)["note"].str.startswith("bad: higher").all()
+    assert "bad (reversed)" in aic_tables(models)
+
+
 def test_intervals_match_refitting_on_resampled_lemmas():
     data = simulated(4, lemmas=80)
     found = evaluate(data, a=data["score"]).loc["a"]
@@ -121,10 +134,12 @@ def test_scores_are_matched_by_item_and_mismatches_are_errors():
     scores = data[["lemma", "form", "score"]]
     found = wugflow.evaluate(data, {"a": scores, "b": scores[::-1]}, scale=(0, 1))
     assert found["aic"].nunique() == 1
+    twice = {"a": pd.concat([scores, scores])}
+    assert wugflow.evaluate(data, twice, scale=(0, 1), drop={"form": "f5"})["n"][0] == 119
     for wrong, message in (
         (scores[1:], "no score for 1 of the wugs"),
         (scores.replace({"f5": "g5"}), "row 6: w001 → g5 is not among the wugs"),
-        (pd.concat([scores, scores[:1]]), "not that often"),
+        (pd.concat([scores, scores[:1].assign(score=9)]), "another score"),
     ):
         with pytest.raises(InputError, match=message):
             wugflow.evaluate(data, {"a": wrong}, scale=(0, 1))

@@ -119,6 +119,18 @@ def test_a_rating(project):
     assert (read_tsv(project.results / "evaluation.tsv")["aic"] != before).sum() == 2
 
 
+def test_an_edit_run_from_elsewhere_and_then_undone(project):
+    before = result_files(project.results)
+    originals = {file: file.read_bytes() for file in project.data.glob("eng.*")}
+    project.append("eng.train", "z ɪ p\tz ɪ p t\tV;PST\n")
+    project.append("eng.judgements.dev", "z ɒ p\tz ɒ p t\tV;PST\t1\n")
+    project.run("--config", f"results={project.results}")
+    for file, content in originals.items():
+        file.write_bytes(content)
+    project.run()
+    assert result_files(project.results) == before
+
+
 def test_a_models_setting_and_its_code(project):
     project.configure(inputs={"eng": {"settings": {"m2": {"epochs": 1}}}})
     assert project.run() == english("train.m2", "score.m2")

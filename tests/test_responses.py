@@ -84,6 +84,36 @@ def test_capitals_keep_wugs_apart_where_they_are_sounds(tmp_path):
     assert read(lexicon, responses={"m": measure}).responses["value"].tolist() == [1, 5]
 
 
+def test_forced_choices_become_rates(study):
+    lines = [
+        "participant|lemma|choice",
+        "1|bund|bunde",
+        "2|bund|bunde",
+        "3|bund|bunden",
+        "4|bund|bunde",
+    ]
+    assert study(*lines, kind="choice").responses["value"].tolist() == [0.75, 0.25]
+
+
+def test_responses_count_once_and_follow_the_studys_filters_and_segments(tmp_path):
+    rows = ["1|w|z ɪ t|z ɪ t ɪ d|2", "2|w|z ɪ t|z ɪ t ɨ d|4", "2|instruction|||"]
+    file = write(tmp_path / "r", "participant|trial|lemma|form|rating", *rows)
+    source = {"file": file, "keep": {"trial": "w"}}
+    measure = source | {"scale": [1, 5], "aggregate": "mean"}
+    study = {"responses": {"m": measure}, "tag": "V;PST", "same_segments": {"ɨ": "ɪ"}}
+    for wugs in (None, source):
+        assert read(wugs=wugs, **study).responses[["n", "value"]].to_numpy().tolist() == [[2, 3]]
+    write(file, "participant|trial|lemma|form|rating", "1|w|z æ|z æ t ʃ|1", "2|w|z æ|z æ tʃ|5")
+    with pytest.raises(InputError, match=r"line 3: .* is spaced otherwise"):
+        read(**study)
+
+
+def test_proportions_are_not_taken_for_the_tasks_scale(tmp_path):
+    file = write(tmp_path / "r", *(f"{c} ɪ p|{c} ɪ p t|V;PST|0.5" for c in "bfgvz"))
+    with pytest.raises(InputError, match="no rating exceeds 1"):
+        read(responses={"m": file})
+
+
 def test_classes_and_the_first_of_each(study):
     lines = ["lemma|form|rating|class", "bund|bunde|1|Irr", "bund|bunden|2|irr", "mär|märe|3|reg"]
     found = study(*lines, scale=[1, 5], first_in_class=True, classes={"irr": "irregular"}).responses
@@ -97,4 +127,6 @@ def test_the_tasks_individual_ratings_give_its_medians():
     individual = {"file": data / "deu.judgements.individual.dev", "keep": {"isreal": 0}}
     individual |= {"scale": [0, 7], "aggregate": "median", "drop": {"form": "gəhoːnən"}}
     found = read(data / "deu.train", wugs=data / "deu.judgements.dev", responses={"r": individual})
-    assert found.responses["value"].to_numpy() == pytest.approx(medians["value"].to_numpy())
+    assert len(found.responses) == 149
+    expected = medians["value"][found.responses["row"]]
+    assert found.responses["value"].to_numpy() == pytest.approx(expected.to_numpy())

@@ -29,6 +29,9 @@ from wugflow.settings.study import Study, load_study
             "line 5: .*'columns'",
         ),
         (["inputs:", "  eng:", "    settings:", "      m2: {epoch: 1}"], "line 4: .*'epochs'"),
+        (["m2:", "  units: 8", "  units: 9"], "line 3: `units` is set twice"),
+        (["systems:", "  s: {dev: x, languages: [enq]}"], "line 2: .*Did you mean 'eng'"),
+        (["inputs:", "  eng:", "    test: {file: x, keep: {a: yes}}"], "line 3: .*in quotes"),
         (["preset: author"], "line 1: .*Did you mean 'authors'"),
     ],
 )

@@ -99,6 +99,7 @@ def test_a_legacy_encoding_must_be_named(tmp_path):
         (["lemma|form|form|tag", "a|b|c|V"], "two columns are headed 'form'"),
         (["V;PST|a|ab|1", "V;PST|b|bb|2"], "line 1: the lemma column seems to hold tags"),
         (["a\x1b|ab|V;PST|1"], "line 1: .* a control code"),
+        (["lemma|form|tense", "a|ab|past", "a|ac|present"], "several forms .* no tag column"),
         (["a ab V", "b bb V"], "found no form column"),
         (["a" * 201 + "|ab|V;PST|1"], "line 1: the lemma has over 200 segments"),
         ([""], "is empty"),

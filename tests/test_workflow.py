@@ -81,7 +81,8 @@ def test_a_lexicon_alone_as_a_module(tmp_path):
     shutil.copy(EXAMPLE / "eng.train", tmp_path)
     (tmp_path / "Snakefile").write_text(
         f"module wugs:\n    snakefile: {str(ROOT / 'Snakefile')!r}\n"
-        "    config: {'data': '.', 'results': 'out', 'models': ['m4']}\n"
+        "    config: {'data': '.', 'results': 'out', 'models': ['m4'],"
+        " 'evaluation': {'class_table': 'by_class'}}\n"
         "use rule * from wugs as wugs_*\n"
     )
     python("-m", "snakemake", "--cores", "2", cwd=tmp_path)

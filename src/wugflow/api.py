@@ -10,11 +10,13 @@ import pandas as pd
 from wugflow.data.conventions import ITEM
 from wugflow.data.files import blob_id, files_of
 from wugflow.data.language import read_language, read_wugs
+from wugflow.data.systems import system_scores
 from wugflow.data.tables import read_table
 from wugflow.errors import InputError, suggest
 from wugflow.layout import LanguageFolder
 from wugflow.patterns.audit import flag_fallbacks
 from wugflow.patterns.inventory import written
+from wugflow.patterns.table import apply_patterns
 from wugflow.patterns.table import find_patterns as _find_patterns
 from wugflow.scoring.design import most_disputed, rivals
 from wugflow.scoring.scores import first_rows, score_items
@@ -23,7 +25,7 @@ from wugflow.settings.base import defaults
 from wugflow.settings.inputs import Inputs, Measure, Source
 from wugflow.settings.models import MODELS, ModelSpec
 from wugflow.settings.patterns import PatternSettings
-from wugflow.settings.study import load_study
+from wugflow.settings.study import as_list, load_study
 from wugflow.settings.validation import validate
 from wugflow.stages.patterns import patterns as _patterns_stage
 from wugflow.stages.plan import Plan, patterns_request, read_request, train_request
@@ -43,6 +45,11 @@ def check(data: Place | None = None, study: Place | None = None) -> pd.DataFrame
         language = read_language(inputs)
         language.audit.flag("files that are not the official ones", plan.read(name)["unofficial"])
         flag_fallbacks(_find_patterns(language.rows, plan.settings.patterns)[0], language.audit)
+        for system, sources in plan.study.systems(name).items():
+            system_scores(system, sources, language.rows, language.conventions)
+        cells = plan.settings.accuracy.cells
+        for tag in cells if isinstance(cells, list) else ():
+            language.conventions.known_cell(tag, "accuracy.cells")
         parts.append(language.audit.table())
     return (
         pd.concat(parts, keys=plan.study.inputs, names=["language", None])
@@ -100,14 +107,18 @@ def train(
 
 
 def score(
-    wugs: TableLike, *, results: Place, model: str, language: str | None = None
+    wugs: TableLike,
+    *,
+    results: Place,
+    model: str,
+    language: str | None = None,
+    tag: str | None = None,
 ) -> pd.DataFrame:
-    """`lemma`, `form`, `tag` and `score` for each wug, in order."""
+    """`lemma`, `form`, `tag` and `score` for each wug, in order and with a DataFrame's index."""
     trained = Trained(Path(results), language)
-    rows = trained.with_patterns(read_wugs(validate(Source, wugs)))
-    return first_rows(rows)[ITEM].assign(
-        score=score_items(trained.models([model])[model], rows)["score"]
-    )
+    rows, index = _wug_rows(trained, wugs, tag)
+    scores = score_items(trained.models([model])[model], rows)["score"]
+    return first_rows(rows)[ITEM].assign(score=scores).set_axis(index)
 
 
 def evaluate(
@@ -121,6 +132,8 @@ def evaluate(
     # Only this function needs SciPy, which takes long to import.
     from wugflow.evaluation.files import compare_files
 
+    if not isinstance(scores, Mapping):
+        raise InputError('Give each table of scores a name, as in {"my model": table}.')
     source = dict(ratings) if isinstance(ratings, Mapping) else {"file": ratings}
     return compare_files(
         validate(Measure, source | measure),
@@ -169,21 +182,22 @@ def explain(
     results: Place,
     language: str | None = None,
     models: Sequence[str] | None = None,
+    tag: str | None = None,
 ) -> pd.DataFrame:
     """Each wug's BAP, FAP and scores, with the MGL's rule and the words for and against it."""
     trained = Trained(Path(results), language)
-    rows = trained.with_patterns(read_wugs(validate(Source, wugs)))
+    rows, index = _wug_rows(trained, wugs, tag)
     items = first_rows(rows)
     loaded = trained.models(models, rows["cell"].unique())
     patterns = items[ITEM].assign(bap=written(items, "bap"), fap=written(items, "fap"))
     reasons = [model.explain(items).add_prefix(f"{name}_") for name, model in loaded.items()]
     return pd.concat(
         [patterns, items["fap_fallback"], score_columns(loaded, rows), *reasons], axis=1
-    )
+    ).set_axis(index)
 
 
 def design(
-    lemmas: TableLike,
+    lemmas: TableLike | list[str],
     *,
     results: Place,
     models: Sequence[str],
@@ -196,10 +210,11 @@ def design(
 
     With `n=None` all usable lemmas are returned, the most useful first.
     """
-    names = list(dict.fromkeys(models))
+    names = list(dict.fromkeys(as_list(models)))
     if len(names) < 2 or (n is not None and n < 1) or forms < 1:
         raise InputError("Name at least two models, and ask for at least one lemma and form.")
     trained = Trained(Path(results), language)
+    lemmas = pd.DataFrame({"lemma": lemmas}) if isinstance(lemmas, list | pd.Series) else lemmas
     table = read_table(validate(Source, lemmas), ["lemma"], positions=["lemma"])
     rows = trained.candidates(trained.entries(table, tag))
     items = pd.concat([first_rows(rows), score_columns(trained.models(names), rows)], axis=1)
@@ -210,6 +225,15 @@ def design(
     # A form is built from the lemma's segments as they were read, so the lemma must match.
     chosen["lemma"] = chosen["tap1"].map(trained.conventions.transcription.written)
     return chosen[[*ITEM, *names, "disagreement", "favours"]]
+
+
+def _wug_rows(trained: Trained, wugs: TableLike, tag: str | None) -> tuple[pd.DataFrame, pd.Index]:
+    """Wugs with their patterns, and the index by which results align with the caller's rows."""
+    source = validate(Source, wugs)
+    table = read_wugs(source)
+    lines = table.grid.index
+    index = pd.RangeIndex(len(lines)) if source.frame is None else source.frame.index[lines - 1]
+    return apply_patterns(trained.entries(table, tag), trained.saved), index
 
 
 def _pattern_settings(**given: Any) -> PatternSettings:

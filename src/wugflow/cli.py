@@ -32,6 +32,7 @@ Table = Annotated[Path | None, Option("--output", "-o", help="A .tsv, .csv or .p
 Text = Annotated[Path | None, Option("--output", "-o", help="A file, in place of the terminal.")]
 Columns = Annotated[list[str] | None, Option("--column", help="ROLE=HEADER, as in lemma=verb.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
+Encoding = Annotated[str, Option(help="Of a text file.")]
 Known = Annotated[list[str] | None, Option(help="TAG=FORM, for each tag in `predict_from`.")]
 
 
@@ -84,6 +85,7 @@ def patterns(
     tag: Annotated[str | None, Option(help="The tag of a file that has none.")] = None,
     column: Columns = None,
     sheet: Sheet = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Find the TAP, BAP and FAP of each row of a lexicon."""
     from wugflow.export import check_table_name, tsv, write_table
@@ -95,6 +97,7 @@ def patterns(
         "citation_cell": citation_cell,
         "columns": _pairs(column),
         "sheet": sheet,
+        "encoding": encoding,
     }
     table = wugflow.find_patterns(
         lexicon, variables=variables, coverage=coverage, notation=notation, tag=tag
@@ -112,13 +115,17 @@ def score(
     results: Results,
     model: Annotated[str, Option(help="A model's name in the run.")],
     language: Language = None,
+    tag: Tag = None,
     output: Text = None,
     column: Columns = None,
     sheet: Sheet = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Score new wugs with a trained model, in the task's submission format."""
-    source = {"file": wugs, "columns": _pairs(column), "sheet": sheet}
-    _write_rows(wugflow.score(source, results=results, model=model, language=language), output)
+    source = {"file": wugs, "columns": _pairs(column), "sheet": sheet, "encoding": encoding}
+    _write_rows(
+        wugflow.score(source, results=results, model=model, language=language, tag=tag), output
+    )
 
 
 @app.command()
@@ -130,6 +137,7 @@ def evaluate(
     keep: Annotated[list[str] | None, Option(help="COLUMN=VALUE: use only such ratings.")] = None,
     column: Columns = None,
     sheet: Sheet = None,
+    encoding: Encoding = "utf-8",
     output: Table = None,
 ) -> None:
     """Compare anyone's score files with ratings."""
@@ -148,7 +156,9 @@ def evaluate(
         keep=kept,
         columns=_pairs(column),
         sheet=sheet,
+        encoding=encoding,
     )
+    print(table.attrs["audit"], file=sys.stderr)
     brief = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "note"]
     _show(table if output else table[brief], output)
 
@@ -170,7 +180,7 @@ def inflect(
         results=results,
         language=language,
         tag=tag,
-        models=_names(models),
+        models=models,
         known=_pairs(known),
         top=top,
     )
@@ -190,11 +200,9 @@ def explain(
     """Say why a form got its scores."""
     import pandas as pd
 
-    wug = pd.DataFrame(
-        [{"lemma": lemma, "form": form, **({"tag": tag} if tag else {}), **_pairs(known)}]
-    )
+    wug = pd.DataFrame([{"lemma": lemma, "form": form, **_pairs(known)}])
     source = {"file": "the wug", "frame": wug}
-    found = wugflow.explain(source, results=results, language=language, models=_names(models))
+    found = wugflow.explain(source, results=results, language=language, models=models, tag=tag)
     for name, value in found.iloc[0].items():
         print(f"{name:<14} {value:.4g}" if isinstance(value, float) else f"{name:<14} {value}")
 
@@ -214,7 +222,7 @@ def design(
     chosen = wugflow.design(
         lemmas,
         results=results,
-        models=_names(models) or [],
+        models=models or "",
         n=n,
         tag=tag,
         language=language,
@@ -232,10 +240,6 @@ def _pair(setting: str) -> tuple[str, str]:
 
 def _pairs(settings: list[str] | None) -> dict[str, Any]:
     return dict(map(_pair, settings or []))
-
-
-def _names(names: str | None) -> list[str] | None:
-    return [name.strip() for name in names.split(",")] if names else None
 
 
 def _show(table: "pd.DataFrame", output: Path | None) -> None:

@@ -34,6 +34,8 @@ models: [m2, m4, mgl, gcm, speaker]
 def snakemake_command(options: list[str], settings: dict[str, Path | None]) -> list[str]:
     """Snakemake with our workflow. Bundled profiles and studies may be given by their names."""
     options = [part for o in options for part in (o.split("=", 1) if o.startswith("--") else [o])]
+    if options and options[0].endswith((".yaml", ".yml")):
+        options.insert(0, "--configfile")
     options[1:] = [_bundled(option, value) for option, value in pairwise(options)]
     # Snakemake keeps only the last --config, and reads `data=2021` as a number.
     config = [f"{name}={path.resolve()}" for name, path in settings.items() if path]

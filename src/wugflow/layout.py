@@ -5,7 +5,10 @@ from pathlib import Path
 from wugflow.settings.inputs import WUG_SETS
 
 SUMMARY_TABLES = ("evaluation", "classes", "differences", "accuracy", "datasets")
-LEXICON_PARTS = ("train", "heldout", "faps", "tested", "features")
+
+
+def stamp_of(digest: Path) -> Path:
+    return digest.with_name(f".{digest.stem}.stamp")
 
 
 class LanguageFolder:
@@ -29,6 +32,9 @@ class LanguageFolder:
     def digest(self, part: str) -> Path:
         """A small file that changes only when this part of the data does."""
         return self.root / "data" / f"{part}.sha256"
+
+    def stamp(self, part: str) -> Path:
+        return stamp_of(self.digest(part))
 
     def model(self, name: str) -> Path:
         return self.root / "models" / name

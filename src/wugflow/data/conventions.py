@@ -70,7 +70,11 @@ class Conventions:
             return table.filled("tag")
         tag = self.tag or (next(iter(self.cells.values())) if len(self.cells) == 1 else None)
         if tag is None:
-            table.fail(table.grid.index[0], "the tag is missing. Add a tag column, or set `tag`.")
+            table.fail(
+                table.grid.index[0],
+                "the tag is missing. Head its column `tag` or name it under `columns`; "
+                "if all rows are of one cell, set `tag`.",
+            )
         return pd.Series(tag, index=table.grid.index, dtype="str")
 
     def known_cells(self, table: Table) -> pd.Series:

@@ -49,6 +49,7 @@ def read_lexicon(inputs: Inputs, audit: Audit) -> tuple[pd.DataFrame, Convention
     wordlike = [s for s in inventory if len(split_word(s, ipa=True)) > 3]
     audit.flag("segments that look like words", wordlike, "put spaces between their sounds")
     cells = train.drop_duplicates("cell").sort_values("cell")
+    audit.read("cells", len(cells), ", ".join(cells["tag"].head(12)))
     alike = cells["cell"].str.lower().map(cell_of).duplicated(keep=False)
     audit.flag("tags that differ only in capitals", cells.loc[alike, "tag"], "see `same_tags`")
     conventions = replace(
@@ -81,7 +82,13 @@ def _tables(source: LexiconSource, audit: Audit) -> list[Table]:
     audit.flag("title lines skipped", table.titles, source.file.name)
     selected = table.selected(source)
     audit.flag("lexicon rows filtered out", table["form"][~selected])
-    return [table.where(selected)]
+    table = table.where(selected)
+    if "tag" not in table.roles and table["form"].nunique() > 1.5 * table["lemma"].nunique():
+        raise InputError(
+            f"{table.name} has several forms for each lemma, but no tag column. Head one `tag`, "
+            "or name it under `columns`."
+        )
+    return [table]
 
 
 def _held_out(rows: pd.DataFrame, share: float) -> pd.Series:

@@ -1,5 +1,6 @@
 """What people answered, as one value per wug and, where known, per participant and wug."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -50,9 +51,20 @@ def keys(table: Table, conventions: Conventions, form: str = "form") -> pd.DataF
 
 def listing(table: Table, measure: Measure, conventions: Conventions) -> Table:
     """The rows of a file of ratings that list its items."""
-    if is_per_participant(table, measure):
-        return table.where(~keys(table, conventions).duplicated())
-    return table
+    table = table.where(table.selected(measure))
+    if not is_per_participant(table, measure):
+        return table
+    found = keys(table, conventions)
+    if conventions.transcription.segmented:
+        cuts = (table["lemma"] + " " + table["form"]).str.count(r"\s+")
+        table.refuse(
+            cuts != cuts.groupby([found[key] for key in KEY]).transform("first"),
+            lambda line: (
+                f"{table['lemma'][line]} → {table['form'][line]} is spaced otherwise "
+                "above, and responses are matched without spaces. Write each item in one way."
+            ),
+        )
+    return table.where(~found.duplicated())
 
 
 def summarise(
@@ -71,6 +83,9 @@ def summarise(
     table = table.where(selected)
     if table["rating" if measure.kind == "rating" else "response"].isin(BLANK).all():
         raise InputError(f"{table.name} has only blank responses. Fill them in.")
+    if measure.kind != "rating" or is_per_participant(table, measure):
+        # A response counts once, however often its wug is listed.
+        items = items.drop_duplicates(KEY)
     if measure.kind == "rating":
         answers = _ratings(table, measure, items, conventions, audit)
     else:
@@ -140,6 +155,10 @@ def _ratings(
         )
     scale = measure.scale or TASK_SCALE
     values = table.numbers("rating", blanks=bool(table.header), small=scale != "unbounded")
+    if scale == TASK_SCALE and len(values) >= 5 and values.max() <= 1:
+        raise InputError(
+            f"{table.name}: no rating exceeds 1, yet the scale is 0 to 7. Set `scale`."
+        )
     if scale != "unbounded":
         table.refuse(
             (values < scale[0]) | (values > scale[1]),
@@ -207,9 +226,9 @@ def _productions(
                 f"{table['lemma'][line]!r}. Write it as the wug file does."
             ),
         )
-    strays = table["response"][unmatched]
-    commonest_first = strays.iloc[np.argsort(-strays.map(strays.value_counts()), kind="stable")]
-    audit.flag("responses that match no form", commonest_first, "they stay in the denominator")
+    counts = Counter(table["response"][unmatched]).most_common()
+    strays = [response for response, count in counts for _ in range(count)]
+    audit.flag("responses that match no form", strays, "they stay in the denominator")
     return matched
 
 

@@ -163,7 +163,10 @@ class Transcription:
     def match_key(self, word: str) -> str:
         """What two typings of one word share, whatever their spaces and, in spelling, capitals."""
         key = normalise(word).replace(" + ", "").replace(" ", "")
-        return (key if self.capitals_matter else key.lower()).translate(_TIE_BARS)
+        key = key if self.capitals_matter else key.lower()
+        if self.same:
+            key = self.merged(list(self._longest_known(split_word(key, self.ipa)))).replace(" ", "")
+        return key.translate(_TIE_BARS)
 
     def written(self, segments: str) -> str:
         """A word as the lexicon would write it."""

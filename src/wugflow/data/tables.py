@@ -19,7 +19,7 @@ HEADERS = {
     "tag": ["tag", "tags", "cell", "features", "msd", "unimorph"],
     "rating": ["rating", "judgement", "judgment", "past rating"],
     "response": ["response", "production", "choice", "answer"],
-    "participant": ["participant", "pid", "subject", "rater"],
+    "participant": ["participant", "participant id", "pid", "subject", "subject id", "rater"],
 }
 BLANK = ["", "NA"]
 _TITLE_ROWS = 20

@@ -14,7 +14,8 @@ from wugflow.settings.inputs import Measure, Source
 
 def compare_files(ratings: Measure, scores: dict[str, Source], resamples: int) -> pd.DataFrame:
     table = read_measure(ratings)
-    tags = table.filled("tag").unique() if "tag" in table.roles else []
+    selected = table.selected(ratings)
+    tags = table.where(selected).filled("tag").unique() if "tag" in table.roles else []
     conventions = Conventions(
         Transcription.of(sample_words(table)),
         same_tags={},
@@ -25,12 +26,13 @@ def compare_files(ratings: Measure, scores: dict[str, Source], resamples: int) -
     listed = listing(table, ratings, conventions)
     items = keys(listed, conventions).assign(lemma=listed["lemma"], form=listed["form"])
     items = items.reset_index(drop=True).assign(row=range(len(items)), **{"class": ""})
-    found = summarise("rating", table, ratings, items, conventions, Audit())
+    found = summarise("rating", table, ratings, items, conventions, audit := Audit())
     tables = {
-        name: read_scores(source, items, conventions).to_frame("score")
+        name: read_scores(source, items, conventions, table.where(~selected)).to_frame("score")
         for name, source in scores.items()
     }
     models = compare(
         found.items.assign(measure="rating"), found.individual, tables, resamples
     ).models
+    models.attrs["audit"] = audit.line()
     return models.drop(columns=["measure", "seeds", "aic_seed_sd", "pearson_seed_sd"])

@@ -5,8 +5,7 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from wugflow.evaluation.comparison import REVERSED
-from wugflow.evaluation.summary import ALL, PANEL, class_table
+from wugflow.evaluation.summary import ALL, PANEL, class_table, is_reversed, with_all
 from wugflow.patterns.inventory import inventory, written
 from wugflow.report.charts import ranking, scatter, training_curve
 from wugflow.report.methods import methods
@@ -48,10 +47,8 @@ class Report:
         by_aic = models["aic"].notna().any()
         statistic = "delta_aic" if by_aic else "pearson"
         models = models.sort_values(statistic, ascending=by_aic, kind="stable")
-        notes = self.tables.datasets.set_index("language")["note"]
-        caveat = notes.get(key[0], models["note"].iloc[0])
-        # The AIC rewards a slope of either sign.
-        backwards = models["note"].str.contains(REVERSED)
+        caveat = with_all(self.tables.datasets.set_index("language")["note"].to_dict())[key[0]]
+        backwards = is_reversed(models)
         labelled = models.assign(
             model=models["model"] + backwards.map({True: " (reversed)", False: ""})
         )

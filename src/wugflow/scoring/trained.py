@@ -18,11 +18,12 @@ from wugflow.errors import InputError, suggest
 from wugflow.layout import LanguageFolder
 from wugflow.models.base import Model
 from wugflow.models.store import DESCRIPTION, load_model, read_spec
-from wugflow.patterns.table import ENTRY, apply_patterns
+from wugflow.patterns.table import ENTRY
 from wugflow.scoring.candidates import candidate_rows
 from wugflow.scoring.scores import score_items
 from wugflow.settings.inputs import HELDOUT, TRAIN
 from wugflow.settings.models import MODELS
+from wugflow.settings.study import as_list
 from wugflow.storage import read_json, read_parquet
 
 log = logging.getLogger(__name__)
@@ -50,6 +51,7 @@ class Trained:
         self, names: Sequence[str] | None, cells: Sequence[str] = ()
     ) -> dict[str, Model[Any]]:
         """The named models, or else all that are up to date and can score these cells."""
+        names = as_list(names)
         stored = sorted(p.parent.name for p in self.folder.model("").glob(f"[!.]*/{DESCRIPTION}"))
         for name in names or ():
             if name not in stored:
@@ -85,9 +87,6 @@ class Trained:
         if unseen:
             log.warning("Segments missing from the lexicon: %s", "; ".join(readings(unseen)))
         return by_source(rows, self.conventions)
-
-    def with_patterns(self, table: Table) -> pd.DataFrame:
-        return apply_patterns(self.entries(table), self.saved)
 
     def candidates(self, queries: pd.DataFrame) -> pd.DataFrame:
         train = self.lexicon[self.lexicon["dataset"] == TRAIN].drop_duplicates(ENTRY)

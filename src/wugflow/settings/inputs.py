@@ -10,7 +10,16 @@ from wugflow.settings.base import Settings
 Role = Literal["lemma", "form", "tag", "rating", "response", "participant", "class", "score"]
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w-]*$")]
 """Names become parts of paths and of column headers."""
-Values = Annotated[list[str], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+
+
+def _listed(value: Any) -> list[Any]:
+    values = value if isinstance(value, list) else [value]
+    if any(isinstance(item, bool) for item in values):
+        raise ValueError('put words such as "yes", "no" and "true" in quotes')
+    return values
+
+
+Values = Annotated[list[str], BeforeValidator(_listed)]
 
 TRAIN, HELDOUT, DEV, TEST = DATASETS = ("train", "dev", "judgements.dev", "judgements.tst")
 WUG_SETS = {DEV: "dev", TEST: "tst"}
@@ -34,7 +43,7 @@ class Source(Settings):
     @model_validator(mode="before")
     @classmethod
     def _from_name(cls, value: Any) -> Any:
-        if hasattr(value, "to_numpy"):
+        if hasattr(value, "columns") and hasattr(value, "to_numpy"):
             return {"file": "DataFrame", "frame": value}
         if isinstance(value, dict) and hasattr(value.get("file"), "to_numpy"):
             return {**value, "file": "DataFrame", "frame": value["file"]}

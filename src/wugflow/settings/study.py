@@ -13,17 +13,18 @@ from wugflow.settings.folder import folder_inputs, languages_in
 from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source
 from wugflow.settings.models import MODELS, ModelSpec
 from wugflow.settings.patterns import PatternSettings
-from wugflow.settings.validation import Place, SettingError, validate
+from wugflow.settings.validation import Place, SettingError, refuse_repeated_keys, validate
 
 EXAMPLE = WORKFLOW / "studies" / "example"
+_FILES = {"lexicon", "heldout", "wugs", "responses", "test", "features"}
 _RESERVED = {"all", "logs", "figures", "latex", "downloads"}
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
 
 
-Names = Annotated[list[Name], BeforeValidator(_as_list), Field(min_length=1)]
+Names = Annotated[list[Name], BeforeValidator(as_list), Field(min_length=1)]
 
 
 class EvaluationSettings(Settings):
@@ -89,6 +90,8 @@ def _with_nulls(value: Any) -> Any:
 class Study:
     def __init__(self, config: Mapping[str, Any], files: Sequence[Path] = ()) -> None:
         """`files` are where the settings came from; they serve only to place faults."""
+        for file in files:
+            refuse_repeated_keys(file)
         try:
             self._resolve(_with_nulls(config))
         except SettingError as error:
@@ -102,7 +105,7 @@ class Study:
                 raise SettingError(("preset",), suggest(str(preset), layered["presets"]))
             layered = overlay(overlay(defaults(), layered["presets"][preset]), config)
         self.settings = settings = validate(_Config, layered)
-        names_files = any("lexicon" in inputs for inputs in settings.inputs.values())
+        names_files = any(inputs.keys() & _FILES for inputs in settings.inputs.values())
         self.download = settings.download if settings.data is None else None
         data = settings.data or (Path() if names_files or settings.download else EXAMPLE)
         self.results = (settings.results or Path("results") / data.resolve().name).expanduser()
@@ -131,6 +134,9 @@ class Study:
                 f"{self.data.resolve()} has no file named like `eng.train`. Rename the lexicon so, "
                 "or name it under `inputs` in a study file."
             )
+        for system, listed in settings.systems.items():
+            for language in set(listed.languages or ()) - set(found):
+                raise SettingError(("systems", system, "languages"), suggest(language, found))
         for key, languages in (
             ("languages", settings.languages or []),
             ("inputs", settings.inputs),

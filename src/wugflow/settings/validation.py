@@ -15,7 +15,7 @@ M = TypeVar("M", bound=BaseModel)
 
 class SettingError(InputError):
     def __init__(self, place: Place, problem: str) -> None:
-        super().__init__(f"setting `{'.'.join(map(str, place))}`: {problem}")
+        super().__init__(f"setting `{'.'.join(map(str, place))}`: {problem}" if place else problem)
         self.place = place
 
     def located(self, files: Sequence[Path]) -> InputError:
@@ -26,6 +26,18 @@ class SettingError(InputError):
             default=(0, 0, None),
         )
         return InputError(f"{file}, line {line}: {self}") if depth else self
+
+
+def refuse_repeated_keys(file: Path, node: Any = None) -> None:
+    """YAML keeps the last of two equal keys, which would silently lose, say, a filter."""
+    node = node or yaml.compose(file.read_bytes())
+    seen = set()
+    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
+        if str(key.value) in seen:
+            line = key.start_mark.line + 1
+            raise InputError(f"{file}, line {line}: `{key.value}` is set twice. Join the two.")
+        seen.add(str(key.value))
+        refuse_repeated_keys(file, value)
 
 
 def _find(place: Place, file: Path) -> tuple[int, int]:

@@ -8,10 +8,7 @@ import pandas as pd
 from wugflow.data.audit import Audit, Finding
 from wugflow.data.conventions import Conventions
 from wugflow.data.files import blob_id
-from wugflow.data.known_forms import target_cells
-from wugflow.data.responses import with_keys
-from wugflow.data.systems import read_scores
-from wugflow.errors import InputError
+from wugflow.data.systems import system_scores
 from wugflow.evaluation.comparison import Comparison, compare, frequency_classes
 from wugflow.export import write_table
 from wugflow.layout import LanguageFolder
@@ -40,7 +37,8 @@ def evaluate(folder: LanguageFolder, request: dict[str, Any]) -> None:
     scores = {name: read_parquet(folder.scores(name)) for name in request["models"]}
     conventions = Conventions.from_json(description["conventions"])
     for name, sources in request["systems"].items():
-        scores[name] = _system_scores(name, sources, wugs, conventions)
+        files = {dataset: Source(**source) for dataset, source in sources.items()}
+        scores[name] = system_scores(name, files, wugs, conventions)
     results: list[list[pd.DataFrame]] = []
     for (dataset, measure), found in responses.groupby(_MEASURE, sort=False):
         own = {name: s[s["dataset"] == dataset].set_index("row") for name, s in scores.items()}
@@ -60,17 +58,3 @@ def evaluate(folder: LanguageFolder, request: dict[str, Any]) -> None:
     read = [folder.responses, folder.individual, *map(folder.scores, request["models"])]
     inputs = {path.name: blob_id(path) for path in read}
     write_json(record(request, inputs=inputs, audit=audit), folder.evaluation_record)
-
-
-def _system_scores(
-    name: str, sources: dict[str, Any], wugs: pd.DataFrame, conventions: Conventions
-) -> pd.DataFrame:
-    parts = [wugs.iloc[:0].assign(score=0.0)]
-    for dataset, source in sources.items():
-        items = wugs[wugs["dataset"] == dataset]
-        if items.empty:
-            raise InputError(f"System {name} scores {dataset}, which this language does not have.")
-        items = with_keys(items.assign(cell=target_cells(items["cell"])), conventions)
-        scores = read_scores(Source(**source), items, conventions.for_items(items))
-        parts.append(items.assign(score=scores))
-    return pd.concat(parts)[["dataset", "row", "score"]]
