@@ -15,7 +15,7 @@ runpy.run_path(str(ROOT / "workflow/scripts/locate.py"))
 os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
 
 from wugflow.errors import InputError
-from wugflow.layout import SUMMARY_TABLES, LanguageFolder
+from wugflow.layout import DESCRIPTION, REQUESTS, SUMMARY_TABLES, LanguageFolder
 from wugflow.provenance import fingerprint, is_damaged
 from wugflow.settings.study import Study
 from wugflow.stages import resources as needs
@@ -55,18 +55,14 @@ def marker(stage):
     Snakemake tracks `params` too, but in .snakemake/, which is lost when results are copied to
     another machine or run from another folder. A changed file would then go unnoticed.
     """
-    return lambda wildcards: marker_path(stage, *names_for(stage, wildcards))
-
-
-def names_for(stage, wildcards):
-    depth = {"report": 0, "train": 2, "score": 2}.get(stage, 1)
-    return [getattr(wildcards, name) for name in ("language", "model")[:depth]]
+    return lambda wildcards: marker_path(stage, **wildcards)
 
 
 @cache
-def marker_path(stage, *names):
+def marker_path(stage, language=None, model=None):
+    names = [name for name in (language, model) if name]
     job = ".".join([stage, *names])
-    return str(RESULTS / ".requests" / job / fingerprint(getattr(PLAN, stage)(*names)))
+    return str(RESULTS / REQUESTS / job / fingerprint(getattr(PLAN, stage)(*names)))
 
 
 def language_markers(language):
@@ -86,7 +82,7 @@ if workflow.is_main_process:
     made = {marker_path("report"): (RESULTS / "figures", RESULTS / "run.json")}
     for language, model in product(STUDY.inputs, STUDY.models):
         folder = LanguageFolder(RESULTS, language).model(model)
-        made[marker_path("train", language, model)] = (folder, folder / "model.json")
+        made[marker_path("train", language, model)] = (folder, folder / DESCRIPTION)
     for path, (folder, record) in made.items():
         if is_damaged(folder, record):
             Path(path).unlink(missing_ok=True)
@@ -94,7 +90,7 @@ if workflow.is_main_process:
 
 rule note_request:
     output:
-        RESULTS / ".requests" / "{job}" / "{fingerprint}",
+        RESULTS / REQUESTS / "{job}" / "{fingerprint}",
     wildcard_constraints:
         job="[^/]+",
         fingerprint="[0-9a-f]+",

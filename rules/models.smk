@@ -56,7 +56,7 @@ for neural, suffix, environment in [(True, "_network", "torch"), (False, "", "co
             f"score{suffix}"
         input:
             marker("score"),
-            marker("patterns"),
+            lambda wildcards: marker_path("patterns", wildcards.language),
             FOLDER.stamp("entries"),
             FOLDER.model("{model}"),
             FOLDER.patterns,

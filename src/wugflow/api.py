@@ -13,7 +13,7 @@ from wugflow.data.language import read_language, read_wugs
 from wugflow.data.systems import system_scores
 from wugflow.data.tables import read_table
 from wugflow.errors import InputError, suggest
-from wugflow.layout import LanguageFolder
+from wugflow.layout import REQUESTS, LanguageFolder
 from wugflow.patterns.audit import flag_fallbacks
 from wugflow.patterns.inventory import written
 from wugflow.patterns.table import apply_patterns
@@ -42,8 +42,7 @@ def check(data: Place | None = None, study: Place | None = None) -> pd.DataFrame
     plan = Plan(load_study(study, data))
     parts = []
     for name, inputs in plan.study.inputs.items():
-        language = read_language(inputs)
-        language.audit.flag("files that are not the official ones", plan.read(name)["unofficial"])
+        language = read_language(inputs, plan.read(name)["unofficial"])
         flag_fallbacks(_find_patterns(language.rows, plan.settings.patterns)[0], language.audit)
         for system, sources in plan.study.systems(name).items():
             system_scores(system, sources, language.rows, language.conventions)
@@ -90,7 +89,7 @@ def train(
     """Train a model without Snakemake, into a folder that the functions below can use."""
     if model not in MODELS:
         raise InputError(f"There is no model {model!r}. {suggest(model, MODELS)}")
-    if (Path(results) / ".requests").exists():
+    if (Path(results) / REQUESTS).exists():
         raise InputError(f"{results} belongs to a run of the workflow. Choose another folder.")
     chosen = validate(MODELS[model].settings, defaults()[model] | dict(settings or {}), (model,))
     spec = ModelSpec(

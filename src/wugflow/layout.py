@@ -4,6 +4,8 @@ from pathlib import Path
 
 from wugflow.settings.inputs import WUG_SETS
 
+REQUESTS = ".requests"
+DESCRIPTION = "model.json"
 SUMMARY_TABLES = ("evaluation", "classes", "differences", "accuracy", "datasets")
 
 

@@ -1,7 +1,7 @@
 """What was read, and what in it deserves a look."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
@@ -16,6 +16,10 @@ class Finding(NamedTuple):
 
 
 class Audit(list[Finding]):
+    @classmethod
+    def from_json(cls, findings: Iterable[list[Any]]) -> Self:
+        return cls(Finding(*finding) for finding in findings)
+
     def read(self, topic: str, number: int, detail: str = "") -> None:
         self.append(Finding(topic, int(number), detail, look=False))
 

@@ -1,5 +1,6 @@
 """One language's four datasets, read and checked."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -31,7 +32,8 @@ class Language:
     """The paper's Table 1."""
 
 
-def read_language(inputs: Inputs) -> Language:
+def read_language(inputs: Inputs, unofficial: Sequence[str] = ()) -> Language:
+    """`unofficial` names the files that differ from a published study's."""
     audit = Audit()
     lexicon, conventions = read_lexicon(inputs, audit)
     lexicon["row"] = lexicon.groupby("dataset").cumcount()
@@ -66,6 +68,7 @@ def read_language(inputs: Inputs) -> Language:
             individual.append(found.individual.assign(**labels))
     audit.flag("wug segments missing from the lexicon", readings(unseen))
     _audit_overlaps(lexicon, wug_sets, audit)
+    audit.flag("files that are not the official ones", unofficial)
     rows = [by_source(part, conventions)[_COLUMNS] for part in (usable, *wug_sets.values())]
     return Language(
         rows=pd.concat(rows, ignore_index=True),

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from wugflow.errors import InputError
+from wugflow.layout import DESCRIPTION
 from wugflow.models.base import Model
 from wugflow.settings.models import MODELS, ModelSpec
 from wugflow.storage import atomic, read_json, write_json
-
-DESCRIPTION = "model.json"
 
 
 def new_model(spec: ModelSpec) -> Model[Any]:

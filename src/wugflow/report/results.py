@@ -7,8 +7,7 @@ import pandas as pd
 
 from wugflow.evaluation.comparison import COLUMNS, STATISTICS
 from wugflow.evaluation.summary import PANEL, differences, totals, with_notes
-from wugflow.layout import LanguageFolder
-from wugflow.models.store import DESCRIPTION
+from wugflow.layout import DESCRIPTION, LanguageFolder
 from wugflow.storage import read_json, read_parquet
 
 _EVALUATION = ["language", "dataset", *COLUMNS[:-1], "accuracy", "accuracy_n", "note"]

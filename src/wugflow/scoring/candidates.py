@@ -15,9 +15,7 @@ CANDIDATES = 20
 _KEPT = ["lemma", "tag", "source", "tap1", "cell"]
 
 
-def candidate_rows(
-    queries: pd.DataFrame, train: pd.DataFrame, saved: pd.DataFrame, limit: int = CANDIDATES
-) -> pd.DataFrame:
+def candidate_rows(queries: pd.DataFrame, train: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
     """Rows to score for each query (an item without its form), numbered in `query`."""
     changes = Changes(train)
     sources = queries["source"].nunique()
@@ -26,8 +24,10 @@ def candidate_rows(
     forms: list[str] = []
     for start in range(0, len(known), sources):
         own = range(start, start + sources)
-        ranks = zip_longest(*(changes.forms(known[i][0], known[i][1], limit) for i in own))
-        for form in list(dict.fromkeys(form for rank in ranks for form in rank if form))[:limit]:
+        ranks = zip_longest(*(changes.forms(known[i][0], known[i][1], CANDIDATES) for i in own))
+        for form in list(dict.fromkeys(form for rank in ranks for form in rank if form))[
+            :CANDIDATES
+        ]:
             positions += own
             forms += [form] * sources
     rows = queries[_KEPT].iloc[positions].reset_index(drop=True)

@@ -15,9 +15,9 @@ from wugflow.data.language import readings
 from wugflow.data.tables import Table
 from wugflow.digests import read_digest
 from wugflow.errors import InputError, suggest
-from wugflow.layout import LanguageFolder
+from wugflow.layout import DESCRIPTION, LanguageFolder
 from wugflow.models.base import Model
-from wugflow.models.store import DESCRIPTION, load_model, read_spec
+from wugflow.models.store import load_model, read_spec
 from wugflow.patterns.table import ENTRY
 from wugflow.scoring.candidates import candidate_rows
 from wugflow.scoring.scores import score_items

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from wugflow.data.audit import Audit, Finding
+from wugflow.data.audit import Audit
 from wugflow.data.conventions import Conventions
 from wugflow.data.files import blob_id
 from wugflow.data.systems import system_scores
@@ -52,7 +52,7 @@ def evaluate(folder: LanguageFolder, request: dict[str, Any]) -> None:
     for name, *parts in zip(Comparison._fields, *results, strict=True):
         write_parquet(pd.concat(parts) if parts else pd.DataFrame(), folder.evaluated(name))
 
-    audit = Audit(Finding(*finding) for finding in description["audit"])
+    audit = Audit.from_json(description["audit"])
     flag_fallbacks(table, audit)
     write_table(audit.table(), folder.audit)
     read = [folder.responses, folder.individual, *map(folder.scores, request["models"])]

@@ -15,10 +15,8 @@ log = logging.getLogger(__name__)
 
 def read(folder: LanguageFolder, request: dict[str, Any], inputs: Inputs | None = None) -> None:
     """`inputs` is for Python callers, whose DataFrames a request cannot hold."""
-    language = read_language(inputs or Inputs(**request["inputs"]))
-    audit = language.audit
-    audit.flag("files that are not the official ones", request["unofficial"])
-    log.info("%s", audit.line())
+    language = read_language(inputs or Inputs(**request["inputs"]), request["unofficial"])
+    log.info("%s", language.audit.line())
     notes = ["simulated ratings"] if request["inputs"]["simulated"] else []
     if request["unofficial"]:
         notes.append(f"not the official {' and '.join(request['unofficial'])}")
@@ -29,7 +27,7 @@ def read(folder: LanguageFolder, request: dict[str, Any], inputs: Inputs | None 
         request,
         note="; ".join(notes),
         statistics=language.statistics,
-        audit=audit,
+        audit=language.audit,
         conventions=language.conventions.to_json(),
     )
     write_json(description, folder.description)

@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
-from wugflow.data.audit import Audit, Finding
+from wugflow.data.audit import Audit
 from wugflow.evaluation.summary import aic_tables, class_table
 from wugflow.export import latex, tsv
 from wugflow.layout import SUMMARY_TABLES, LanguageFolder
@@ -39,7 +39,7 @@ def report(results: Path, request: dict[str, Any]) -> None:
     write_json(record(request, stages=stages, contents=list(page.figures)), results / "run.json")
 
     audits = [
-        f"{language.name}: {Audit(Finding(*f) for f in language.evaluation['audit']).line()}"
+        f"{language.name}: {Audit.from_json(language.evaluation['audit']).line()}"
         for language in languages
     ]
     notes = [
