@@ -10,10 +10,10 @@ from typing import Any
 import pandas as pd
 
 from wugflow.layout import LanguageFolder
-from wugflow.models.lexicon import lexicon_of
-from wugflow.models.store import new_model
-from wugflow.patterns.alphabet import Alphabet
+from wugflow.learning.lexicon import lexicon_of
+from wugflow.learning.store import new_model
 from wugflow.patterns.table import ENTRY, find_patterns
+from wugflow.phonology.alphabet import Alphabet
 from wugflow.settings.base import defaults
 from wugflow.settings.models import ModelSpec
 from wugflow.settings.patterns import PatternSettings

@@ -16,7 +16,7 @@ import pandas as pd
 
 from wugflow.data.language import read_language
 from wugflow.evaluation.comparison import compare, interval
-from wugflow.models.base import Lexicon
+from wugflow.learning.model import Lexicon
 from wugflow.models.speaker import PARTS, Speaker
 from wugflow.settings.analogical import SpeakerSettings
 from wugflow.settings.base import WORKFLOW, defaults

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from wugflow.data.language import read_language
-from wugflow.models.changes import Changes
-from wugflow.models.circumfix import NO_PREFIX, Circumfixes, edits
+from wugflow.learning.analogy.changes import Changes
+from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, edits
 from wugflow.settings.base import WORKFLOW
 from wugflow.settings.inputs import HELDOUT, TRAIN
 from wugflow.settings.study import load_study

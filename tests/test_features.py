@@ -1,6 +1,6 @@
 import pytest
 
-from wugflow.data.features import ipa_features, nearest
+from wugflow.phonology.features import ipa_features, nearest
 
 
 def of(segment):

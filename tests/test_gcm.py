@@ -5,9 +5,9 @@ from math import exp
 import pandas as pd
 import pytest
 
-from wugflow.data.features import ipa_features
-from wugflow.models.base import Lexicon
+from wugflow.learning.model import Lexicon
 from wugflow.models.gcm import GCM
+from wugflow.phonology.features import ipa_features
 from wugflow.settings.analogical import GCMSettings
 
 FEATURES = ipa_features("ptdsnai")

@@ -5,9 +5,9 @@ import pytest
 from support import EXAMPLE, SHARED, findings, needs_shared, read, write
 
 import wugflow
-from wugflow.data.segments import split_word
 from wugflow.data.tags import cell_of
 from wugflow.errors import InputError
+from wugflow.phonology.segments import split_word
 
 
 def wugs(*pairs, tag="V;PST"):

@@ -9,11 +9,11 @@ import pandas as pd
 import pytest
 from scipy.stats import t as student
 
-from wugflow.data.features import ipa_features
 from wugflow.data.language import read_language
 from wugflow.evaluation.beta import fit_beta
-from wugflow.models.base import Lexicon
+from wugflow.learning.model import Lexicon
 from wugflow.models.mgl import MGL
+from wugflow.phonology.features import ipa_features
 from wugflow.settings.analogical import MGLSettings
 from wugflow.settings.base import WORKFLOW, defaults
 from wugflow.settings.inputs import DEV, TRAIN

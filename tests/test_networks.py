@@ -7,9 +7,9 @@ import torch
 from support import EXAMPLE, TINY_NETWORK, read
 
 from wugflow.errors import InputError
-from wugflow.models.lexicon import lexicon_of
-from wugflow.models.neural.examples import END
-from wugflow.models.store import load_model, new_model, save_model
+from wugflow.learning.lexicon import lexicon_of
+from wugflow.learning.neural.examples import END
+from wugflow.learning.store import load_model, new_model, save_model
 from wugflow.patterns.table import find_patterns
 from wugflow.settings.base import defaults
 from wugflow.settings.models import ModelSpec

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from wugflow.data.features import ipa_features
 from wugflow.data.language import read_language
 from wugflow.evaluation.beta import fit_beta
-from wugflow.models.base import Lexicon
-from wugflow.models.changes import Changes
+from wugflow.learning.analogy.changes import Changes
+from wugflow.learning.model import Lexicon
 from wugflow.models.gcm import GCM
 from wugflow.models.mgl import MGL
 from wugflow.models.speaker import PARTS, Speaker
+from wugflow.phonology.features import ipa_features
 from wugflow.settings.analogical import GCMSettings, MGLSettings, SpeakerSettings
 from wugflow.settings.base import WORKFLOW, defaults
 from wugflow.settings.inputs import DEV, TRAIN

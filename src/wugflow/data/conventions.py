@@ -7,10 +7,10 @@ from typing import Any, Self
 import pandas as pd
 from rapidfuzz import process
 
-from wugflow.data.segments import MAX_SEGMENTS, Transcription, ipa_share, looks_segmented
 from wugflow.data.tables import Table
 from wugflow.data.tags import cell_of
 from wugflow.errors import InputError
+from wugflow.phonology.segments import MAX_SEGMENTS, Transcription, ipa_share, looks_segmented
 
 ITEM = ["lemma", "form", "tag"]
 _SAMPLE = 2000
@@ -51,7 +51,11 @@ class Conventions:
         return replace(self, tag=items["tag"].iloc[0]) if items["cell"].nunique() == 1 else self
 
     def cell(self, tag: str) -> str:
-        return cell_of(tag, self.same_tags)
+        cell = cell_of(tag)
+        same = {cell_of(alias): cell_of(target) for alias, target in self.same_tags.items()}
+        for _ in same:
+            cell = same.get(cell, cell)
+        return cell
 
     def unknown_tag(self, tag: str) -> str:
         closest = self.cells[process.extractOne(self.cell(tag), list(self.cells))[0]]

@@ -7,18 +7,18 @@ import pandas as pd
 
 from wugflow.data.audit import Audit, pairs
 from wugflow.data.conventions import ITEM, Conventions, map_distinct, sample_words
-from wugflow.data.features import ipa_features
 from wugflow.data.files import is_paralex
 from wugflow.data.paralex import read_paralex
-from wugflow.data.segments import (
+from wugflow.data.tables import Table, read_table
+from wugflow.data.tags import cell_of
+from wugflow.errors import InputError
+from wugflow.phonology.features import ipa_features
+from wugflow.phonology.segments import (
     Transcription,
     ipa_share,
     normalise,
     split_word,
 )
-from wugflow.data.tables import Table, read_table
-from wugflow.data.tags import cell_of
-from wugflow.errors import InputError
 from wugflow.settings.inputs import HELDOUT, TRAIN, Inputs, LexiconSource, Source
 
 _TASK_COLUMNS = [*ITEM, "spelled lemma", "spelled form"]

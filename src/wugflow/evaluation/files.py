@@ -5,10 +5,10 @@ import pandas as pd
 from wugflow.data.audit import Audit
 from wugflow.data.conventions import Conventions, sample_words
 from wugflow.data.responses import keys, listing, read_measure, summarise
-from wugflow.data.segments import Transcription
 from wugflow.data.systems import read_scores
 from wugflow.data.tags import cell_of
 from wugflow.evaluation.comparison import compare
+from wugflow.phonology.segments import Transcription
 from wugflow.settings.inputs import Measure, Source
 
 

@@ -1,1 +1,1 @@
-"""Models that learn from a lexicon and score wugs."""
+"""The models, one to a file."""

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
-from wugflow.models.analogical import AnalogicalModel
-from wugflow.models.cells import Pair
-from wugflow.models.circumfix import Circumfixes, edits
-from wugflow.models.inventory import Inventory
-from wugflow.models.neighbours import Neighbours
+from wugflow.learning.analogy.analogical import AnalogicalModel
+from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.circumfix import Circumfixes, edits
+from wugflow.learning.analogy.neighbours import Neighbours
+from wugflow.phonology.inventory import Inventory
 from wugflow.settings.analogical import GCMSettings
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from wugflow.models.neural.encoder_decoder import EncoderDecoderModel
+from wugflow.learning.neural.encoder_decoder import EncoderDecoderModel
 
 # Segments have no spaces and `+` is the variable, so `++` can be no segment.
 _BOUNDARY = " ++ "

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from wugflow.models.neural.encoder_decoder import EncoderDecoderModel
+from wugflow.learning.neural.encoder_decoder import EncoderDecoderModel
 
 
 class M2(EncoderDecoderModel):

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from torch import Tensor, nn
 
-from wugflow.models.base import Lexicon, Scores
-from wugflow.models.neural.examples import Batch, Examples, Vocabulary
-from wugflow.models.neural.layers import Encoder, LogLikelihood
-from wugflow.models.neural.model import NeuralModel
+from wugflow.learning.model import Lexicon, Scores
+from wugflow.learning.neural.examples import Batch, Examples, Vocabulary
+from wugflow.learning.neural.layers import Encoder, LogLikelihood
+from wugflow.learning.neural.model import NeuralModel
 from wugflow.settings.neural import NetworkSettings
 from wugflow.storage import read_json, write_json
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from wugflow.models.base import Lexicon, Model, Scores
+from wugflow.learning.model import Lexicon, Model, Scores
 from wugflow.settings.base import Settings
 from wugflow.storage import read_parquet, write_parquet
 

@@ -9,12 +9,13 @@ import pandas as pd
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from wugflow.models.analogical import AnalogicalModel
-from wugflow.models.cells import Pair
-from wugflow.models.circumfix import Circumfixes, Edit
-from wugflow.models.grammar import Grammar, change
-from wugflow.models.inventory import Inventory
-from wugflow.models.rules import EDGE, OUTERMOST, Rule, limit, smoothed
+from wugflow.learning.analogy.analogical import AnalogicalModel
+from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.circumfix import Circumfixes, Edit
+from wugflow.learning.rules.grammar import Grammar, change
+from wugflow.learning.rules.rules import OUTERMOST, Rule, limit, smoothed
+from wugflow.phonology.alphabet import EDGE
+from wugflow.phonology.inventory import Inventory
 from wugflow.settings.analogical import MGLSettings
 
 Reason = tuple[str, int, int, str, str]

@@ -13,15 +13,15 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from wugflow.models.analogical import AnalogicalModel
-from wugflow.models.cells import Pair
-from wugflow.models.circumfix import Circumfixes, edits
-from wugflow.models.distance import EditDistances
-from wugflow.models.grammar import Grammar
-from wugflow.models.inventory import Inventory
-from wugflow.models.neighbours import Neighbours, Vector
-from wugflow.models.phonotactics import Phonotactics
-from wugflow.models.rules import smoothed
+from wugflow.learning.analogy.analogical import AnalogicalModel
+from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.circumfix import Circumfixes, edits
+from wugflow.learning.analogy.neighbours import Neighbours, Vector
+from wugflow.learning.rules.grammar import Grammar
+from wugflow.learning.rules.rules import smoothed
+from wugflow.phonology.distance import EditDistances
+from wugflow.phonology.inventory import Inventory
+from wugflow.phonology.phonotactics import Phonotactics
 from wugflow.settings.analogical import SpeakerSettings
 
 PARTS = ["analogy", "rules", "shape"]

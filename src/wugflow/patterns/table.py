@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from wugflow.patterns.alignment import bap
-from wugflow.patterns.alphabet import Alphabet
 from wugflow.patterns.fap import Pair, Series, candidates, matcher, ranked
+from wugflow.phonology.alphabet import Alphabet
 from wugflow.settings.patterns import PatternSettings
 
 ENTRY = ["tap1", "tap2", "cell"]

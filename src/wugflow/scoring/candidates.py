@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from wugflow.models.base import Model
-from wugflow.models.changes import Changes
+from wugflow.learning.analogy.changes import Changes
+from wugflow.learning.model import Model
 from wugflow.patterns.table import ENTRY, apply_patterns
 from wugflow.scoring.scores import first_rows, score_items
 from wugflow.settings.inputs import HELDOUT, TRAIN

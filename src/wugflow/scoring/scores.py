@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from wugflow.errors import InputError
-from wugflow.models.base import Model, Scores
+from wugflow.learning.model import Model, Scores
 
 
 def first_rows(rows: pd.DataFrame) -> pd.DataFrame:

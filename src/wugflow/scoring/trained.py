@@ -16,8 +16,8 @@ from wugflow.data.tables import Table
 from wugflow.digests import read_digest
 from wugflow.errors import InputError, suggest
 from wugflow.layout import DESCRIPTION, LanguageFolder
-from wugflow.models.base import Model
-from wugflow.models.store import load_model, read_spec
+from wugflow.learning.model import Model
+from wugflow.learning.store import load_model, read_spec
 from wugflow.patterns.table import ENTRY
 from wugflow.scoring.candidates import candidate_rows
 from wugflow.scoring.scores import score_items

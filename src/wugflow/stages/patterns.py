@@ -8,7 +8,7 @@ import pandas as pd
 
 from wugflow.digests import read_digest, write_digest
 from wugflow.layout import LanguageFolder
-from wugflow.models.lexicon import lexicon_of
+from wugflow.learning.lexicon import lexicon_of
 from wugflow.patterns.table import ENTRY, find_patterns
 from wugflow.provenance import record
 from wugflow.settings.patterns import PatternSettings

@@ -10,8 +10,8 @@ from wugflow.data.known_forms import target_cells
 from wugflow.digests import read_digest
 from wugflow.export import task_format
 from wugflow.layout import DESCRIPTION, LanguageFolder
-from wugflow.models.lexicon import tested_cells
-from wugflow.models.store import load_model, read_spec
+from wugflow.learning.lexicon import tested_cells
+from wugflow.learning.store import load_model, read_spec
 from wugflow.provenance import fingerprint, record
 from wugflow.scoring.candidates import accuracy, unseen_queries
 from wugflow.scoring.scores import first_rows, score_items

@@ -5,8 +5,8 @@ from typing import Any
 
 from wugflow.digests import read_digest
 from wugflow.layout import LanguageFolder
-from wugflow.models.lexicon import lexicon_of
-from wugflow.models.store import new_model, save_model
+from wugflow.learning.lexicon import lexicon_of
+from wugflow.learning.store import new_model, save_model
 from wugflow.provenance import record
 from wugflow.settings.models import MODELS, ModelSpec
 from wugflow.storage import read_json, read_parquet

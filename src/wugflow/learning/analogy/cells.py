@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wugflow.patterns.alphabet import Alphabet
+from wugflow.phonology.alphabet import Alphabet
 
 Pair = tuple[str, str]
 

@@ -6,10 +6,11 @@ from functools import cache, cached_property
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from wugflow.models.cells import Pair
-from wugflow.models.circumfix import Edit
-from wugflow.models.inventory import Inventory
-from wugflow.models.rules import EDGE, Confidence, Rule, Rules, Sites
+from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.circumfix import Edit
+from wugflow.learning.rules.rules import Confidence, Rule, Rules, Sites
+from wugflow.phonology.alphabet import EDGE
+from wugflow.phonology.inventory import Inventory
 
 
 def change(lemma: str, form: str) -> Edit:

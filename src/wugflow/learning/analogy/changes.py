@@ -8,9 +8,9 @@ from operator import itemgetter
 
 import pandas as pd
 
-from wugflow.models.backoff import Backoff
-from wugflow.models.cells import Cells, Pair
-from wugflow.models.circumfix import NO_PREFIX, Circumfixes, Edit, Site, edits
+from wugflow.learning.analogy.backoff import Backoff
+from wugflow.learning.analogy.cells import Cells, Pair
+from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, Edit, Site, edits
 
 _SYNCRETISM = 0.99
 _BEAM = 3

@@ -1,6 +1,7 @@
 """One character per segment, so that string methods can do the work."""
 
 VARIABLE = "+"
+EDGE = "#"
 _FIRST_CODE = ord("A")
 
 

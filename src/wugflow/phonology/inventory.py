@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from wugflow.patterns.alphabet import Alphabet
+from wugflow.phonology.alphabet import Alphabet
 
 
 def intersections(masks: Iterable[int]) -> set[int]:

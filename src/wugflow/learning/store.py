@@ -6,7 +6,7 @@ from typing import Any
 
 from wugflow.errors import InputError
 from wugflow.layout import DESCRIPTION
-from wugflow.models.base import Model
+from wugflow.learning.model import Model
 from wugflow.settings.models import MODELS, ModelSpec
 from wugflow.storage import atomic, read_json, write_json
 

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from wugflow.models.distance import EditDistances, Similarity
+from wugflow.phonology.distance import EditDistances, Similarity
 
 Vector = NDArray[np.float64]
 

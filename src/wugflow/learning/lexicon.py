@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from wugflow.models.base import Lexicon
+from wugflow.learning.model import Lexicon
 from wugflow.patterns.table import ENTRY, PATTERNS
 from wugflow.settings.inputs import HELDOUT, TRAIN, WUG_SETS
 
@@ -13,7 +13,7 @@ def lexicon_of(table: pd.DataFrame, features: dict[str, dict[str, int]]) -> Lexi
     real = real.sort_values("dataset", key=lambda dataset: dataset != TRAIN, kind="stable")
     real = real.drop_duplicates(ENTRY).sort_values(ENTRY)
     train, heldout = (
-        real.loc[real["dataset"] == dataset, ENTRY + PATTERNS].reset_index(drop=True)
+        real.loc[real["dataset"] == dataset, [*ENTRY, "source", *PATTERNS]].reset_index(drop=True)
         for dataset in (TRAIN, HELDOUT)
     )
     return Lexicon(train, heldout, tested_cells(table), features)

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from scipy.special import stdtrit
 
-from wugflow.models.inventory import Inventory, intersections
+from wugflow.phonology.alphabet import EDGE
+from wugflow.phonology.inventory import Inventory, intersections
 
-EDGE = "#"
 OUTERMOST = 1
 """The bit of a class that says that the word's edge comes next. The others are its features."""
 

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.optim.adam import adam
 
 from wugflow.errors import InputError
-from wugflow.models.base import Scores
-from wugflow.models.neural.examples import Examples
+from wugflow.learning.model import Scores
+from wugflow.learning.neural.examples import Examples
 from wugflow.settings.neural import NetworkSettings
 
 log = logging.getLogger(__name__)

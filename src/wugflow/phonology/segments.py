@@ -8,7 +8,7 @@ from typing import Self
 
 import regex
 
-from wugflow.data.features import nearest
+from wugflow.phonology.features import nearest
 
 MAX_SEGMENTS = 200
 SPACE, PLUS = "␣", "➕"

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from wugflow.models.inventory import Inventory
-from wugflow.models.rules import EDGE
+from wugflow.phonology.alphabet import EDGE
+from wugflow.phonology.inventory import Inventory
 
 # A pair of segments is ill-formed once it is this many times rarer than chance.
 _ILL_FORMED = 10

@@ -15,9 +15,9 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from wugflow.errors import InputError
-from wugflow.models.base import Lexicon, Model, Scores
-from wugflow.models.neural.examples import Examples, Vocabulary
-from wugflow.models.neural.training import compute_device, epochs, log_probabilities
+from wugflow.learning.model import Lexicon, Model, Scores
+from wugflow.learning.neural.examples import Examples, Vocabulary
+from wugflow.learning.neural.training import compute_device, epochs, log_probabilities
 from wugflow.settings.neural import NetworkSettings
 from wugflow.storage import read_json, write_json
 

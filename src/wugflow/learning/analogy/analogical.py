@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wugflow.models.base import Lexicon, Model, Scores
-from wugflow.models.cells import Cells, Pair
-from wugflow.models.inventory import Inventory
+from wugflow.learning.analogy.cells import Cells, Pair
+from wugflow.learning.model import Lexicon, Model, Scores
+from wugflow.phonology.inventory import Inventory
 from wugflow.settings.analogical import AnalogicalSettings
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet
 

@@ -7,10 +7,10 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
-from wugflow.models.base import Lexicon
-from wugflow.models.neural.examples import END, Batch, Examples, Vocabulary
-from wugflow.models.neural.layers import Encoder, LogLikelihood, SequenceDropout
-from wugflow.models.neural.model import NeuralModel
+from wugflow.learning.model import Lexicon
+from wugflow.learning.neural.examples import END, Batch, Examples, Vocabulary
+from wugflow.learning.neural.layers import Encoder, LogLikelihood, SequenceDropout
+from wugflow.learning.neural.model import NeuralModel
 from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
 
 # What one more call of the decoder costs, in steps of one example.

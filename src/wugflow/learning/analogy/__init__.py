@@ -1,0 +1,1 @@
+"""Reasoning from real words: their changes, and the neighbours of a wug."""

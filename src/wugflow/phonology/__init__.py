@@ -1,0 +1,1 @@
+"""Sounds: segments, their features, and how alike words are."""
