@@ -1,8 +1,8 @@
 import random
 from pathlib import Path
 
-import pandas as pd
 import pytest
+from lexicons import table
 
 from wugflow.data.language import read_language
 from wugflow.learning.analogy.changes import Changes
@@ -16,8 +16,7 @@ GERMAN = "laxen>gelaxt koxen>gekoxt maxen>gemaxt anlaxen>angelaxt siNen>gesuNen 
 
 
 def forms(text, lemma, cell="X"):
-    rows = [[" ".join(word) for word in pair.split(">")] for pair in text.split()]
-    changes = Changes(pd.DataFrame(rows, columns=["tap1", "tap2"]).assign(cell="X"))
+    changes = Changes(table(text))
     return [form.replace(" ", "") for form in changes.forms(" ".join(lemma), cell, 20)]
 
 

@@ -4,25 +4,11 @@ from math import exp
 
 import pandas as pd
 import pytest
+from lexicons import fitted, table
 
-from wugflow.learning.model import Lexicon
-from wugflow.models.gcm import GCM
 from wugflow.phonology.features import ipa_features
-from wugflow.settings.analogical import GCMSettings
 
 FEATURES = ipa_features("ptdsnai")
-
-
-def table(pairs):
-    return pd.DataFrame([map(" ".join, pair) for pair in pairs], columns=["tap1", "tap2"]).assign(
-        cell="X"
-    )
-
-
-def fitted(train, features, indel=0.6, syncretism=None):
-    model = GCM(GCMSettings(sensitivity=0.4, indel=indel, syncretism=syncretism))
-    model.fit(Lexicon(train, train[:0], (), features), seed=0)
-    return model
 
 
 def natural_classes(features):
@@ -54,12 +40,14 @@ def test_matches_the_literal_definition(features, indel):
     for wug in words:
         near = {word: exp(-distance(wug, word, classes, indel) / 0.4) for word in suffix}
         expected.append(sum(near[w] for w in near if suffix[w] == "X") / sum(near.values()))
-    model = fitted(table((word, word + end) for word, end in suffix.items()), features, indel)
+    model = fitted(
+        "gcm", table((word, word + end) for word, end in suffix.items()), features, indel=indel
+    )
     assert model.score(table((w, w + "X") for w in words)) == pytest.approx(expected, rel=1e-4)
 
 
 def test_an_unattested_change_scores_nothing():
-    model = fitted(table([("pat", "pats")]), FEATURES)
+    model = fitted("gcm", table([("pat", "pats")]), FEATURES)
     assert list(model.score(table([("tap", "taps"), ("tap", "tip"), ("tap", "stap")]))) == [1, 0, 0]
 
 
@@ -71,4 +59,6 @@ def test_cells_are_pooled_only_on_ample_evidence_of_syncretism(shared, differing
     own = table((lemma, lemma + "d") for lemma in lemmas)
     other = [(lemma, lemma + "dt"[n < differing]) for n, lemma in enumerate(lemmas)]
     train = pd.concat([own, table([*other, ("sin", "san")]).assign(cell="Y")])
-    assert (fitted(train, {}, syncretism=0.99).score(table([("pin", "pan")]))[0] > 0) == pooled
+    assert (
+        fitted("gcm", train, {}, syncretism=0.99).score(table([("pin", "pan")]))[0] > 0
+    ) == pooled

@@ -4,41 +4,26 @@ from itertools import combinations, product
 from math import sqrt
 from pathlib import Path
 
+import lexicons
 import numpy as np
 import pandas as pd
 import pytest
+from lexicons import FEATURES, table
 from scipy.stats import t as student
 
 from wugflow.data.language import read_language
 from wugflow.evaluation.beta import fit_beta
-from wugflow.learning.model import Lexicon
-from wugflow.models.mgl import MGL
-from wugflow.phonology.features import ipa_features
-from wugflow.settings.analogical import MGLSettings
-from wugflow.settings.base import WORKFLOW, defaults
+from wugflow.settings.base import WORKFLOW
 from wugflow.settings.inputs import DEV, TRAIN
 from wugflow.settings.study import load_study
 
 DATA = Path(__file__).parents[2] / "shared" / "data"
-FEATURES = ipa_features("ptkbdgszmnlaieou")
 SIMPLE = {"repair": "none", "impugnment": None}
 ANY = "any"
 
 
-def table(pairs):
-    return pd.DataFrame([map(" ".join, pair) for pair in pairs], columns=["tap1", "tap2"]).assign(
-        cell="X"
-    )
-
-
-def pairs_of(text):
-    return table(pair.split(">") for pair in text.split())
-
-
 def fitted(train, features=FEATURES, **settings):
-    model = MGL(MGLSettings(**defaults()["mgl"] | settings))
-    model.fit(Lexicon(train, train[:0], (), features), seed=0)
-    return model
+    return lexicons.fitted("mgl", train, features, **settings)
 
 
 class Literal:
@@ -135,13 +120,13 @@ def test_matches_pairwise_generalisation(features, seed):
 
 
 def test_smoothing():
-    model = fitted(pairs_of("pan>pand ban>band man>men"), {}, smoothing=10, **SIMPLE)
-    assert model.score(pairs_of("lan>land"))[0] == pytest.approx(2 / 13)
+    model = fitted(table("pan>pand ban>band man>men"), {}, smoothing=10, **SIMPLE)
+    assert model.score(table("lan>land"))[0] == pytest.approx(2 / 13)
 
 
 def test_repair_lets_one_rule_cover_an_affixs_variants():
-    train = pairs_of("ban>band pal>pald dob>dobd mo>mod luk>lukt pik>pikt bat>bated")
-    items = pairs_of("zak>zakt zak>zakd zot>zoted")
+    train = table("ban>band pal>pald dob>dobd mo>mod luk>lukt pik>pikt bat>bated")
+    items = table("zak>zakt zak>zakd zot>zoted")
     scopes = {
         repair: list(fitted(train, {}, repair=repair).explain(items)["hits"])
         for repair in ("none", "assimilation", "epenthesis")
@@ -150,10 +135,10 @@ def test_repair_lets_one_rule_cover_an_affixs_variants():
 
 
 def test_circumfixes_and_particles():
-    train = pairs_of(
+    train = table(
         "lakan>gelakt pokan>gepokt makan>gemakt umlakan>umgelakt umpikan>umgepikt zakan>gezakt"
     )
-    items = pairs_of("dokan>gedokt umdokan>umgedokt dokan>dokt umdokan>geumdokt")
+    items = table("dokan>gedokt umdokan>umgedokt dokan>dokt umdokan>geumdokt")
     scores = fitted(train).score(items)
     assert scores[:2] == pytest.approx([bound(6, 6, 0.45)] * 2)
     assert (scores[2:] < 0.1).all()
@@ -162,10 +147,10 @@ def test_circumfixes_and_particles():
 
 
 def test_explain():
-    train = pairs_of("ab>abd bag>bagd aman>amand kolan>koland pan>pun pat>pata")
+    train = table("ab>abd bag>bagd aman>amand kolan>koland pan>pun pat>pata")
     features = {s: {"voice": 1 if s in "bgnz" else -1} for s in "bgnzt"}
     model = fitted(train, features, **SIMPLE)
-    found = model.explain(pairs_of("baz>bazd baz>biz").set_axis([7, 3]))
+    found = model.explain(table("baz>bazd baz>biz").set_axis([7, 3]))
     assert found.loc[7].to_dict() == {
         "rule": "∅ → d / X [+voice] _ #",
         "hits": 4,

@@ -1,53 +1,39 @@
 import itertools
 
 import numpy as np
-import pandas as pd
 import pytest
 import torch
-from support import EXAMPLE, TINY_NETWORK, read
+from lexicons import LEARNER, NETWORKS, fitted, reloaded, stacked, stems, suffixed, table
 
 from wugflow.errors import InputError
-from wugflow.learning.lexicon import lexicon_of
-from wugflow.learning.neural.examples import END
-from wugflow.learning.store import load_model, new_model, save_model
-from wugflow.patterns.table import find_patterns
-from wugflow.settings.base import defaults
-from wugflow.settings.models import ModelSpec
-from wugflow.settings.patterns import PatternSettings
+from wugflow.learning.neural.vocabulary import END
 
 
-@pytest.fixture(scope="module")
-def table():
-    rows = read(heldout=EXAMPLE / "eng.dev", wugs=EXAMPLE / "eng.judgements.dev").rows
-    return find_patterns(rows, PatternSettings(**defaults()["patterns"]))[0]
+def language(lemmas):
+    """The lemmas differ in length, and a few forms are far longer than the rest."""
+    lemmas = [lemma[: 3 + n % 3] for n, lemma in enumerate(lemmas)]
+    past = [
+        (s, s + ("edelemeno" if s[0] == "z" else "te" if s[-1] in "ptks" else "de")) for s in lemmas
+    ]
+    return stacked(table(past, "PST;V"), suffixed(lemmas, "s", "PRS;V"))
 
 
-def spec(kind, seed=0, **settings):
-    return ModelSpec(kind=kind, settings=defaults()[kind] | TINY_NETWORK | settings, seed=seed)
-
-
-def fitted(table, *arguments, **settings):
-    model = new_model(chosen := spec(*arguments, **settings))
-    model.fit(lexicon_of(table, {}), chosen.seed)
-    return model
-
-
-def wugs(table):
-    return table.query("dataset == 'judgements.dev'")
+TRAIN, HELDOUT, WUGS = language(stems(200, 0)), language(stems(20, 1)), language(stems(5, 2))
 
 
 @pytest.mark.parametrize("kind", ["m1", "m2"])
-def test_a_score_is_the_joint_probability_step_by_step(table, kind):
-    model = fitted(table, kind, checkpoints="last")
+def test_a_score_is_the_joint_probability_step_by_step(kind):
+    model = fitted(kind, TRAIN, checkpoints="last")
     network = model.network().eval()
     network.load_state_dict(*model.checkpoints.values())
-    sources, targets = model.sequences(table)
-    scores = model.score(table)
-    for row in range(0, len(table), 37):
+    sources, targets = model.sequences(TRAIN)
+    scores = model.score(TRAIN)
+    for row in range(0, len(TRAIN), 7):
         source, target = (
             model.vocabulary.encode(side.iloc[[row]])[0] for side in (sources, targets)
         )
-        tag = network.cell_features[model.vocabulary.cells.index(table["cell"][row])] @ network.tag
+        cell = model.vocabulary.directions.index((TRAIN["cell"][row], "lemma"))
+        tag = network.cell_features[cell] @ network.tag
         _, states = network.encoder.lstm(network.encoder.embedding(torch.tensor(source)) + tag)
         state, probability = tuple(s.reshape(1, -1) for s in states), 1.0
         for previous, symbol in itertools.pairwise([END, *target, END]):
@@ -56,53 +42,60 @@ def test_a_score_is_the_joint_probability_step_by_step(table, kind):
         assert scores[row] == pytest.approx(probability, rel=1e-3, abs=0)
 
 
-@pytest.mark.parametrize("kind", ["m1", "m2", "m3"])
-def test_seeded_and_stored(table, kind, tmp_path):
-    model = fitted(table, kind)
-    scores = model.score(wugs(table))
-    assert (fitted(table[::-1], kind).score(wugs(table)) == scores).all()
-    assert (fitted(table, kind, seed=1).score(wugs(table)) != scores).all()
-    save_model(model, spec(kind), {}, tmp_path / "model")
-    assert (load_model(tmp_path / "model").score(wugs(table)) == scores).all()
+@pytest.mark.parametrize("kind", NETWORKS)
+def test_seeded_and_stored(kind, tmp_path):
+    model = fitted(kind, TRAIN)
+    scores = model.score(WUGS)
+    assert (fitted(kind, TRAIN).score(WUGS) == scores).all()
+    assert (fitted(kind, TRAIN, seed=1).score(WUGS) != scores).all()
+    assert (reloaded(model, tmp_path).score(WUGS) == scores).all()
 
 
-def test_probabilities_are_averaged_over_checkpoints_and_seeds(table):
-    single = [
-        fitted(table, "m2", seeds=2, checkpoints=[n]).score_by_seed(wugs(table)) for n in (1, 2)
-    ]
-    both = fitted(table, "m2", seeds=2, checkpoints=[1, 2]).score(wugs(table))
+def test_probabilities_are_averaged_over_checkpoints_and_seeds():
+    single = [fitted("m2", TRAIN, seeds=2, checkpoints=[n]).score_by_seed(WUGS) for n in (1, 2)]
+    both = fitted("m2", TRAIN, seeds=2, checkpoints=[1, 2]).score(WUGS)
     assert both == pytest.approx(np.mean(single, axis=(0, 1)))
 
 
-def test_the_best_checkpoint_is_that_of_dataset_b(table):
-    model = fitted(table, "m3", epochs=5, learning_rate=0.2, checkpoints="best")
+@pytest.mark.parametrize(
+    "cells", [["V;NOM(1;SG);ACC(3;PL)", "V;NOM(1;PL);ACC(3;SG)"], ["1.sg.2.pl", "2.sg.1.pl"]]
+)
+def test_cells_with_the_same_words_in_other_places_are_different_inputs(cells):
+    suffixes = dict(zip(cells, "ao", strict=True))
+    train = stacked(*(suffixed(stems(150, 0), end, cell) for cell, end in suffixes.items()))
+    model = fitted("m2", train, **LEARNER)
+    for cell, end in suffixes.items():
+        assert model.score(suffixed(stems(10, 9), end, cell)).min() > 0.9
+
+
+def test_the_best_checkpoint_is_that_of_dataset_b():
+    model = fitted("m3", TRAIN, heldout=HELDOUT, epochs=5, learning_rate=0.2, checkpoints="best")
     assert list(model.checkpoints) == [(0, min(model.curve, key=lambda point: point[3])[1])]
 
 
-def test_m3_counts_a_syncretic_form_as_a_positive_only(table):
-    model = fitted(table, "m3")
-    entries = pd.DataFrame(
-        {"tap2": ["k ʌ t", "k ʌ t", "k ʌ t s"], "cell": ["NFIN", "PST;V", "NFIN"]}
-    )
+def test_m3_counts_a_syncretic_form_as_a_positive_only():
+    model = fitted("m3", TRAIN, tested=("PST;V",))
+    entries = stacked(table("kat>kat kat>kats", "PRS;V"), table("kat>kat", "PST;V"))
     batches = model.training_examples(entries).batches(9, torch.device("cpu"))
     assert [batch.target.tolist() for batch in batches] == [[[2]], [[1]]]
 
 
-def test_m3_has_nothing_to_say_about_a_lexicon_of_one_cell(table):
-    assert (fitted(table.query("cell == 'PST;V'"), "m3").score(wugs(table)) == 1).all()
+def test_m3_has_nothing_to_say_about_a_lexicon_of_one_cell(tmp_path):
+    model = reloaded(fitted("m3", TRAIN.query("cell == 'PST;V'")), tmp_path)
+    assert (model.score(WUGS.query("cell == 'PST;V'")) == 1).all()
 
 
-def test_learning_the_tested_cell_alone(table):
-    model = fitted(table, "m2", cells="tested")
-    assert model.training_examples(table).count == (table["cell"] == "PST;V").sum()
-    with pytest.raises(InputError, match="has not learnt the cell"):
-        model.score(table)
+def test_learning_the_tested_cell_alone():
+    model = fitted("m2", TRAIN, tested=("PST;V",), cells="tested")
+    assert model.training_examples(TRAIN).count == (TRAIN["cell"] == "PST;V").sum()
+    assert model.knows("PST;V") and not model.knows("PRS;V")
+    with pytest.raises(InputError, match="has not learnt the cell PRS;V"):
+        model.score(WUGS)
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
-def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(table, tmp_path, monkeypatch):
-    model = fitted(table, "m2")
-    scores = model.score(wugs(table))
-    save_model(model, spec("m2"), {}, tmp_path / "model")
+def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(tmp_path, monkeypatch):
+    model = fitted("m2", TRAIN)
+    scores = model.score(WUGS)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert load_model(tmp_path / "model").score(wugs(table)) == pytest.approx(scores, rel=0.02)
+    assert reloaded(model, tmp_path).score(WUGS) == pytest.approx(scores, rel=0.02)

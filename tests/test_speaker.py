@@ -1,56 +1,22 @@
 """`speaker`, and what it has in common with the other models that reason from real words."""
 
-import random
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from lexicons import FEATURES, fitted, new, stems, table
 
 from wugflow.data.language import read_language
 from wugflow.evaluation.beta import fit_beta
 from wugflow.learning.analogy.changes import Changes
-from wugflow.learning.model import Lexicon
-from wugflow.models.gcm import GCM
-from wugflow.models.mgl import MGL
-from wugflow.models.speaker import PARTS, Speaker
-from wugflow.phonology.features import ipa_features
-from wugflow.settings.analogical import GCMSettings, MGLSettings, SpeakerSettings
-from wugflow.settings.base import WORKFLOW, defaults
+from wugflow.models.speaker import PARTS
+from wugflow.settings.base import WORKFLOW
 from wugflow.settings.inputs import DEV, TRAIN
 from wugflow.settings.study import load_study
 
 TASK = Path(__file__).parents[2] / "shared" / "data" / "sigmorphon2021"
-FEATURES = ipa_features("ptkbdgszmnlaieou")
-MODELS = {
-    "mgl": (MGL, MGLSettings),
-    "gcm": (GCM, GCMSettings),
-    "speaker": (Speaker, SpeakerSettings),
-}
-each_model = pytest.mark.parametrize("name", MODELS)
-
-
-def table(pairs, cell="X"):
-    return pd.DataFrame([map(" ".join, pair) for pair in pairs], columns=["tap1", "tap2"]).assign(
-        cell=cell
-    )
-
-
-def new(name, **settings):
-    model, schema = MODELS[name]
-    return model(schema(**defaults()[name] | settings))
-
-
-def fitted(name, train, features=FEATURES, **settings):
-    model = new(name, **settings)
-    model.fit(Lexicon(train, train[:0], (), features), seed=0)
-    return model
-
-
-def stems(count, seed):
-    rng = random.Random(seed)
-    slots = ["ptkbdgszmnl", "aieou", "ptkbdgszmnl", "aieou", "ptkbdgszmn"]
-    return sorted({"".join(map(rng.choice, slots)) for _ in range(count)})
+each_model = pytest.mark.parametrize("name", ["mgl", "gcm", "speaker"])
 
 
 def past(stem):
@@ -152,5 +118,7 @@ def test_speaker_beats_the_tasks_winner():
 
     lemma, cell = "s p l ɪ ŋ", wugs["cell"].iloc[0]
     forms = np.array(Changes(train).forms(lemma, cell, 20))
-    scores = model.score(pd.DataFrame({"tap1": lemma, "tap2": forms, "cell": cell}))
+    scores = model.score(
+        pd.DataFrame({"tap1": lemma, "tap2": forms, "cell": cell, "source": "lemma"})
+    )
     assert {"s p l ɪ ŋ d", "s p l ʌ ŋ", "s p l a ŋ"} <= set(forms[np.argsort(-scores)[:5]])

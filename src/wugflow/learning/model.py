@@ -1,9 +1,9 @@
 """The interface that every model has."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,26 +13,84 @@ from wugflow.settings.base import Settings
 
 Scores = NDArray[np.float64]
 S = TypeVar("S", bound=Settings)
+T = TypeVar("T")
+
+LEMMA = "lemma"
 
 
-@dataclass(frozen=True)
+class Direction(NamedTuple):
+    """What is predicted, and from what. Models learn each direction in its own right."""
+
+    cell: str
+    source: str
+    """`LEMMA`, or the tag of the known form."""
+
+
+DIRECTION = list(Direction._fields)
+
+
+class NotHandedError(LookupError):
+    """A model read a part of the lexicon that it had not asked for."""
+
+
 class Lexicon:
     """All that a model may learn from. It holds no wugs and no ratings.
 
-    The tables have one row per distinct entry, with the columns `tap1` and `tap2` (lemma and
-    form as segments joined by spaces), `cell`, `bap1`, `bap2`, `fap1` and `fap2`.
+    A trained model is identified by what it was handed, so reading any other part is an error.
+    The tables have one row per distinct entry, sorted, with these columns:
+
+    - `tap1` and `tap2`: the known form and the form to predict, as segments joined by spaces.
+    - `cell` and `source`: the entry's `Direction`.
+    - `bap1` and `bap2`, and for M1 and M2 `fap1` and `fap2`.
+    - `weight`: how many words the entry counts for. It is above 0, and 1 where there are no counts.
+    - `held_out`, for networks with `checkpoints: best`: whether to choose the epoch on it.
+    - One for each of `properties`, with "" for a blank. An entry can come again with other values.
     """
 
-    train: pd.DataFrame
-    heldout: pd.DataFrame
-    tested: tuple[str, ...]
-    """The cells of the wugs."""
-    features: dict[str, dict[str, int]]
-    """Segment -> feature -> +1 or -1. A segment without features, as in spelling, is absent."""
+    def __init__(
+        self,
+        train: pd.DataFrame,
+        *,
+        heldout: pd.DataFrame | None = None,
+        tested: tuple[str, ...] | None = None,
+        features: dict[str, dict[str, int]] | None = None,
+        properties: Sequence[str] = (),
+    ) -> None:
+        self.train = train
+        self.properties = tuple(properties)
+        """The names of columns, such as `property:gender`."""
+        self._heldout, self._tested, self._features = heldout, tested, features
+
+    @property
+    def heldout(self) -> pd.DataFrame:
+        """Dataset (b). It is empty where the language has no file for it."""
+        return _handed(self._heldout, "heldout")
+
+    @property
+    def tested(self) -> tuple[str, ...]:
+        """The cells of the wugs."""
+        return _handed(self._tested, "tested")
+
+    @property
+    def features(self) -> dict[str, dict[str, int]]:
+        """Segment -> feature -> +1 or -1. A segment without features, as in spelling, is absent."""
+        return _handed(self._features, "features")
+
+
+def _handed(part: T | None, name: str) -> T:
+    if part is None:
+        raise NotHandedError(
+            f"The model read `{name}` of the lexicon, but was not handed it. "
+            "List it among the parts that the model learns from."
+        )
+    return part
 
 
 class Model(ABC, Generic[S]):
-    """Items to score have the columns of a `Lexicon` table; a row's score depends on it alone."""
+    """A row's score depends on that row alone.
+
+    Items to score have the columns of a `Lexicon` table, but for `weight` and `held_out`.
+    """
 
     def __init__(self, settings: S) -> None:
         self.settings = settings
@@ -52,7 +110,7 @@ class Model(ABC, Generic[S]):
         """Restore what `save` wrote, without running code from it."""
 
     def knows(self, cell: str) -> bool:
-        """Whether it can score this cell of the lexicon; some learn the tested cells alone."""
+        """Whether it can score this target cell; some learn the tested cells alone."""
         return True
 
     def score_by_seed(self, items: pd.DataFrame) -> Scores:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from wugflow.learning.model import Lexicon, Model, Scores
+from wugflow.learning.model import DIRECTION, Lexicon, Model, Scores
 from wugflow.settings.base import Settings
 from wugflow.storage import read_parquet, write_parquet
 
-_SERIES = ["cell", "bap1", "bap2"]
+_SERIES = [*DIRECTION, "bap1", "bap2"]
 
 
 class M4(Model[Settings]):

@@ -12,7 +12,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from wugflow.learning.analogy.cells import Cells, Pair
-from wugflow.learning.model import Lexicon, Model, Scores
+from wugflow.learning.model import DIRECTION, Direction, Lexicon, Model, Scores
 from wugflow.phonology.inventory import Inventory
 from wugflow.settings.analogical import AnalogicalSettings
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet
@@ -51,18 +51,18 @@ class AnalogicalModel(Model[S], Generic[S, C]):
         return scores
 
     def by_cell(self, items: pd.DataFrame) -> Iterator[tuple[C, NDArray[np.intp], list[Pair]]]:
-        """The model, row numbers and encoded items of each cell that the lexicon has."""
+        """The model, row numbers and encoded items of each direction that the lexicon has."""
         encode = self.cells.alphabet.encode
         lemmas, forms = items["tap1"].tolist(), items["tap2"].tolist()
-        for cell, rows in items.groupby("cell").indices.items():
-            if cell in self.cells:
+        for key, rows in items.groupby(DIRECTION).indices.items():
+            if (direction := Direction(*key)) in self.cells:
                 pairs = [(encode(lemmas[row]), encode(forms[row])) for row in rows]
-                yield self._of_cell(cell), rows, pairs
+                yield self._of_cell(direction), rows, pairs
 
     def _remember(self, train: pd.DataFrame, features: dict[str, dict[str, int]]) -> None:
         self.cells = Cells(train)
         self.inventory = Inventory(features, self.cells.alphabet)
         self._of_cell = lru_cache(_CELLS_KEPT)(self._study)
 
-    def _study(self, cell: str) -> C:
-        return self.learn(self.cells.pairs(cell, self.settings.syncretism))
+    def _study(self, direction: Direction) -> C:
+        return self.learn(self.cells.pairs(direction, self.settings.syncretism))

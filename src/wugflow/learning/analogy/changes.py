@@ -11,6 +11,7 @@ import pandas as pd
 from wugflow.learning.analogy.backoff import Backoff
 from wugflow.learning.analogy.cells import Cells, Pair
 from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, Edit, Site, edits
+from wugflow.learning.model import LEMMA, Direction
 
 _SYNCRETISM = 0.99
 _BEAM = 3
@@ -19,19 +20,20 @@ _BEAM = 3
 class Changes:
     """
     >>> verbs = [("w ɔ k", "w ɔ k t"), ("l ʊ k", "l ʊ k t"), ("s ɪ ŋ k", "s a ŋ k")]
-    >>> lexicon = pd.DataFrame(verbs, columns=["tap1", "tap2"]).assign(cell="PST")
+    >>> lexicon = pd.DataFrame(verbs, columns=["tap1", "tap2"])
+    >>> lexicon = lexicon.assign(cell="PST", source="lemma", weight=1.0)
     >>> Changes(lexicon).forms("b l ɪ k", "PST", limit=5)
     ['b l ɪ k t', 'b l a k']
     """
 
     def __init__(self, train: pd.DataFrame) -> None:
         self._cells = Cells(train)
-        self._of_cell = cache(lambda cell: CellChanges(self._cells.pairs(cell, _SYNCRETISM)))
+        self._of_cell = cache(lambda key: CellChanges(self._cells.pairs(key, _SYNCRETISM)))
 
-    def forms(self, lemma: str, cell: str, limit: int) -> list[str]:
+    def forms(self, lemma: str, cell: str, limit: int, source: str = LEMMA) -> list[str]:
         """At most `limit` distinct forms, the most plausible first."""
         alphabet = self._cells.alphabet
-        found = self._of_cell(cell).forms(alphabet.encode(lemma), limit)
+        found = self._of_cell(Direction(cell, source)).forms(alphabet.encode(lemma), limit)
         return [alphabet.decode(form) for form in found]
 
 

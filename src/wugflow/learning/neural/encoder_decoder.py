@@ -8,9 +8,10 @@ import torch
 from torch import Tensor, nn
 
 from wugflow.learning.model import Lexicon
-from wugflow.learning.neural.examples import END, Batch, Examples, Vocabulary
+from wugflow.learning.neural.examples import Batch, Examples
 from wugflow.learning.neural.layers import Encoder, LogLikelihood, SequenceDropout
 from wugflow.learning.neural.model import NeuralModel
+from wugflow.learning.neural.vocabulary import END, Vocabulary
 from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
 
 # What one more call of the decoder costs, in steps of one example.
@@ -67,17 +68,17 @@ class EncoderDecoderModel(NeuralModel[EncoderDecoderSettings]):
 
     def learn_vocabulary(self, lexicon: Lexicon) -> Vocabulary:
         tested = lexicon.tested if self.settings.cells == "tested" else ()
-        return Vocabulary.of(self.sequences(lexicon.train), tested or lexicon.train["cell"])
+        return Vocabulary.of(lexicon, self.sequences(lexicon.train), tested)
 
     def network(self) -> nn.Module:
         return EncoderDecoder(self.vocabulary, self.settings)
 
     def examples(self, items: pd.DataFrame) -> Examples:
         source, target = self.sequences(items)
-        cells = pd.Index(self.vocabulary.cells).get_indexer(items["cell"])
+        cells = self.vocabulary.direction_numbers(items)
         return Examples(
             self.vocabulary.encode(source), cells, self.vocabulary.encode(target, end=True)
         )
 
     def training_examples(self, entries: pd.DataFrame) -> Examples:
-        return self.examples(entries[entries["cell"].isin(self.vocabulary.cells)])
+        return self.examples(entries[self.vocabulary.direction_numbers(entries) >= 0])

@@ -1,9 +1,7 @@
 """Entries as numbers, in batches whose sources have one length and so need no padding."""
 
-from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,33 +9,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-PADDING, UNKNOWN, END, _FIRST = range(4)
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    symbols: list[str]
-    cells: list[str]
-
-    @classmethod
-    def of(cls, sequences: Iterable[pd.Series], cells: Iterable[str]) -> Self:
-        texts = (text for column in sequences for text in column.unique().tolist())
-        return cls(sorted({s for text in texts for s in text.split()}), sorted(set(cells)))
-
-    def __len__(self) -> int:
-        return _FIRST + len(self.symbols)
-
-    def encode(self, sequences: pd.Series, end: bool = False) -> list[list[int]]:
-        number = defaultdict(lambda: UNKNOWN, {s: i for i, s in enumerate(self.symbols, _FIRST)})
-        codes, distinct = pd.factorize(sequences)
-        tail = [END] * end
-        encoded = [[*map(number.__getitem__, text.split()), *tail] for text in distinct.tolist()]
-        return [encoded[code] for code in codes.tolist()]
-
-    def cell_features(self) -> Tensor:
-        """Which features each cell has, so that related cells share what is learnt."""
-        flags = pd.Series(self.cells).str.get_dummies(";")
-        return torch.tensor(flags.to_numpy(), dtype=torch.float32)
+from wugflow.learning.neural.vocabulary import PADDING
 
 
 class Batch(NamedTuple):

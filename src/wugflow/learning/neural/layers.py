@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from wugflow.learning.neural.examples import Vocabulary
+from wugflow.learning.neural.vocabulary import Vocabulary
 from wugflow.settings.neural import NetworkSettings
 
 

@@ -4,7 +4,6 @@ import logging
 import time
 from abc import abstractmethod
 from collections import defaultdict
-from dataclasses import asdict
 from pathlib import Path
 from typing import TypeVar
 
@@ -16,10 +15,10 @@ from torch import Tensor, nn
 
 from wugflow.errors import InputError
 from wugflow.learning.model import Lexicon, Model, Scores
-from wugflow.learning.neural.examples import Examples, Vocabulary
+from wugflow.learning.neural.examples import Examples
 from wugflow.learning.neural.training import compute_device, epochs, log_probabilities
+from wugflow.learning.neural.vocabulary import Vocabulary
 from wugflow.settings.neural import NetworkSettings
-from wugflow.storage import read_json, write_json
 
 log = logging.getLogger(__name__)
 N = TypeVar("N", bound=NetworkSettings)
@@ -86,13 +85,13 @@ class NeuralModel(Model[N]):
         self.checkpoints |= {(run, epoch): weights for epoch, weights in kept.items()}
 
     def knows(self, cell: str) -> bool:
-        return cell in self.vocabulary.cells
+        return any(direction.cell == cell for direction in self.vocabulary.directions)
 
     def score(self, items: pd.DataFrame) -> Scores:
         return np.asarray(self.score_by_seed(items).mean(axis=0))
 
     def score_by_seed(self, items: pd.DataFrame) -> Scores:
-        for cell in set(items["cell"].unique()) - set(self.vocabulary.cells):
+        for cell in items.loc[self.vocabulary.direction_numbers(items) < 0, "cell"]:
             raise InputError(
                 f"This model has not learnt the cell {cell}. Add a wug in that cell to the study "
                 "and run it again."
@@ -107,7 +106,7 @@ class NeuralModel(Model[N]):
         return np.array([np.mean(scores, axis=0) for scores in by_seed.values()])
 
     def save(self, folder: Path) -> None:
-        write_json(asdict(self.vocabulary), folder / "vocabulary.json")
+        self.vocabulary.save(folder / "vocabulary.json")
         tensors = {
             f"{run}/{epoch}/{name}": tensor
             for (run, epoch), weights in self.checkpoints.items()
@@ -118,7 +117,7 @@ class NeuralModel(Model[N]):
         curve.to_csv(folder / "training.tsv", sep="\t", index=False, float_format="%.5f")
 
     def load(self, folder: Path) -> None:
-        self.vocabulary = Vocabulary(**read_json(folder / "vocabulary.json"))
+        self.vocabulary = Vocabulary.load(folder / "vocabulary.json")
         self.checkpoints = {}
         for key, tensor in load_file(folder / "weights.safetensors").items():
             run, epoch, name = key.split("/")
