@@ -1,0 +1,58 @@
+"""Models stored in an earlier format, converted so that model classes need know only today's."""
+
+import json
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from wugflow.learning.model import DIRECTION, LEMMA, Direction
+from wugflow.storage import read_json, read_parquet, write_json, write_parquet
+
+_FROM = ";from:"
+
+
+@contextmanager
+def upgraded(folder: Path, sources: Mapping[str, str]) -> Iterator[Path]:
+    """A temporary copy of a model of format 1 that `Model.load` can read. Others need no copy.
+
+    Format 1 wrote the known form into the cell, as in `PST;SG;V;from:PL.PST.V`. `sources` gives
+    the `source` for each text after `;from:`. The rest of a cell's name stays as it was stored.
+    """
+    if json.loads((folder / "model.json").read_bytes())["format"] != 1:
+        yield folder
+        return
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for file in folder.iterdir():
+            if file.is_file():
+                _convert(file, Path(scratch) / file.name, sources)
+        yield Path(scratch)
+
+
+def _convert(old: Path, new: Path, sources: Mapping[str, str]) -> None:
+    if old.name == "lexicon.parquet" or old.name == "counts.parquet":
+        write_parquet(_with_sources(read_parquet(old), sources), new)
+    elif old.name in ("vocabulary.json", "certain.json"):
+        content = read_json(old)
+        cells = content.pop("cells")
+        content["directions"] = [_direction(cell, sources) for cell in cells]
+        if old.name == "vocabulary.json":
+            # These networks learnt whatever stood between semicolons, even half a bracket.
+            content["features"] = [list(filter(None, cell.split(";"))) for cell in cells]
+        write_json(content, new)
+    else:
+        shutil.copyfile(old, new)
+
+
+def _direction(stored: str, sources: Mapping[str, str]) -> Direction:
+    cell, _, known = stored.partition(_FROM)
+    return Direction(cell, sources[known] if known else LEMMA)
+
+
+def _with_sources(table: pd.DataFrame, sources: Mapping[str, str]) -> pd.DataFrame:
+    codes, stored = pd.factorize(table["cell"])
+    directions = pd.DataFrame([_direction(cell, sources) for cell in stored], columns=DIRECTION)
+    return table.assign(**directions.take(codes).set_axis(table.index))
