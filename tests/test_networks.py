@@ -93,6 +93,18 @@ def test_learning_the_tested_cell_alone():
         model.score(WUGS)
 
 
+def test_a_gpu_that_is_listed_but_unusable_is_left_alone(monkeypatch):
+    def start(*_):
+        raise RuntimeError("The NVIDIA driver on your system is too old")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    monkeypatch.setattr(torch.cuda, "get_rng_state", start)
+    before = torch.get_rng_state()
+    fitted("m3", TRAIN).score(WUGS)
+    assert torch.equal(torch.get_rng_state(), before)
+
+
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(tmp_path, monkeypatch):
     model = fitted("m2", TRAIN)

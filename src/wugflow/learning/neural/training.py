@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.optim.adam import adam
+from torch.optim import Adam, swa_utils
 
 from wugflow.errors import InputError
 from wugflow.learning.model import Scores
@@ -23,11 +23,16 @@ _PROGRESS_SECONDS = 30
 @contextmanager
 def compute_device(threads: int) -> Iterator[torch.device]:
     """The GPU if there is one. The caller's threads and random state come back afterwards."""
+    gpus = [torch.cuda.current_device()] if torch.cuda.is_available() else []
     before = torch.get_num_threads()
     torch.set_num_threads(threads)
     try:
-        with torch.random.fork_rng(), torch.backends.cudnn.flags(True, False, deterministic=True):
-            yield torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        # Unless told which, torch starts every GPU that the driver lists, even unusable ones.
+        with (
+            torch.random.fork_rng(gpus, device_type="cuda"),
+            torch.backends.cudnn.flags(True, False, deterministic=True),
+        ):
+            yield torch.device("cuda" if gpus else "cpu")
     finally:
         torch.set_num_threads(before)
 
@@ -48,67 +53,36 @@ def epochs(
     device: torch.device,
     rng: np.random.Generator,
 ) -> Iterator[float]:
-    """Train, pausing after each epoch to give its mean loss per example."""
+    """Train, pausing after each epoch to give its mean loss per example.
+
+    An epoch ends on the mean weights of its second half, which are free of the last batches' noise.
+    """
     size = max(1, min(settings.batch_size, examples.count // settings.min_batches))
-    optimiser = _Adam(list(network.parameters()), settings.learning_rate)
+    parameters: list[Tensor] = list(network.parameters())
+    optimiser = Adam(parameters, settings.learning_rate, fused=True)
+    # `AveragedModel` calls this same function, but walks the whole network at every step.
+    average = swa_utils.get_swa_multi_avg_fn()
     for _ in range(settings.epochs):
         network.train()
-        total, seen, shown = (
-            torch.zeros((), device=device, dtype=torch.float64),
-            0,
-            time.monotonic(),
-        )
+        mean, averaged = [parameter.detach().clone() for parameter in parameters], 0
+        total = torch.zeros((), device=device, dtype=torch.float64)
+        seen, shown = 0, time.monotonic()
         for batch in examples.batches(size, device, rng):
             loss = -network(batch).sum()
+            optimiser.zero_grad()
             # Not the batch's own size: an example of a rare length should not weigh more.
-            optimiser.step(loss / size)
+            (loss / size).backward()
+            optimiser.step()
             total += loss.detach()
             seen += len(batch.rows)
             if 2 * seen > examples.count:
-                optimiser.remember()
+                average(mean, parameters, averaged)
+                averaged += 1
             if time.monotonic() - shown > _PROGRESS_SECONDS:
                 log.info("%.0f%% of this epoch", 100 * seen / examples.count)
                 shown = time.monotonic()
-        optimiser.settle()
+        for parameter, settled in zip(parameters, mean, strict=True):
+            parameter.detach().copy_(settled)
         if not total.isfinite():
             raise InputError("Training diverged. Lower the model's `learning_rate`.")
         yield total.item() / examples.count
-
-
-class _Adam:
-    """torch's own Adam step, whose optimiser class would cost each job a second to import."""
-
-    def __init__(self, parameters: list[nn.Parameter], learning_rate: float) -> None:
-        self.parameters: list[Tensor] = list(parameters)
-        self.learning_rate = learning_rate
-        self.means = [torch.zeros_like(p) for p in parameters]
-        self.squares = [torch.zeros_like(p) for p in parameters]
-        self.steps = [p.new_zeros(()) for p in parameters]
-        self.average = [torch.zeros_like(p) for p in parameters]
-        self.remembered = 0
-
-    @torch.no_grad()
-    def remember(self) -> None:
-        self.remembered += 1
-        torch._foreach_lerp_(self.average, self.parameters, 1 / self.remembered)
-
-    @torch.no_grad()
-    def settle(self) -> None:
-        """Move to the mean of the remembered weights, which is free of the last batches' noise."""
-        torch._foreach_copy_(self.parameters, self.average)
-        self.remembered = 0
-
-    def step(self, loss: Tensor) -> None:
-        gradients = [g.contiguous() for g in torch.autograd.grad(loss, self.parameters)]
-        with torch.no_grad():
-            adam(
-                *(self.parameters, gradients, self.means, self.squares, [], self.steps),
-                lr=self.learning_rate,
-                beta1=0.9,
-                beta2=0.999,
-                eps=1e-8,
-                weight_decay=0.0,
-                amsgrad=False,
-                maximize=False,
-                fused=True,
-            )
