@@ -73,6 +73,26 @@ def test_the_best_checkpoint_is_that_of_dataset_b():
     assert list(model.checkpoints) == [(0, min(model.curve, key=lambda point: point[3])[1])]
 
 
+@pytest.mark.parametrize("kind", ["m2", "m3"])
+def test_without_dataset_b_held_out_rows_choose_the_epoch_and_then_all_are_learnt(kind):
+    # The more a network learns of the rest, the worse it does on these.
+    contrary = stacked(suffixed(stems(9, 1), "s", "PST;V"), suffixed(stems(9, 1), "zde", "PRS;V"))
+    whole = stacked(TRAIN.assign(held_out=False), contrary.assign(held_out=True))
+    settings = {"epochs": 6, "learning_rate": 0.1, "checkpoints": "best"}
+    trial = fitted(kind, TRAIN, heldout=contrary, **settings)
+    [(_, epoch)] = trial.checkpoints
+    assert epoch < 6
+    model = fitted(kind, whole, **settings)
+    assert model.curve == trial.curve
+    expected = fitted(kind, whole, **settings | {"epochs": epoch, "checkpoints": "last"})
+    assert (model.score(WUGS) == expected.score(WUGS)).all()
+
+
+def test_the_best_checkpoint_needs_some_held_out_rows():
+    with pytest.raises(InputError, match="Raise `holdout`"):
+        fitted("m2", TRAIN.assign(held_out=False), checkpoints="best")
+
+
 def test_m3_counts_a_syncretic_form_as_a_positive_only():
     model = fitted("m3", TRAIN, tested=("PST;V",))
     entries = stacked(table("kat>kat kat>kats", "PRS;V"), table("kat>kat", "PST;V"))

@@ -4,8 +4,9 @@ import logging
 import time
 from abc import abstractmethod
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -25,9 +26,18 @@ N = TypeVar("N", bound=NetworkSettings)
 Weights = dict[str, Tensor]
 
 
+class _Epoch(NamedTuple):
+    number: int
+    loss: float
+    heldout_loss: float
+    weights: Weights
+
+
 class NeuralModel(Model[N]):
     checkpoints: dict[tuple[int, int], Weights]
     """By number of the seed, and epoch."""
+    curve: list[tuple[int, int, float, float]]
+    """Seed, epoch and both losses. Where a trial network chose the epoch, they are the trial's."""
 
     @abstractmethod
     def learn_vocabulary(self, lexicon: Lexicon) -> Vocabulary: ...
@@ -44,45 +54,61 @@ class NeuralModel(Model[N]):
 
     def fit(self, lexicon: Lexicon, seed: int) -> None:
         self.vocabulary = self.learn_vocabulary(lexicon)
-        self.checkpoints = {}
-        self.curve: list[tuple[int, int, float, float]] = []
+        self.checkpoints, self.curve = {}, []
         train, heldout = map(self.training_examples, (lexicon.train, lexicon.heldout))
+        if not train.count:
+            raise InputError("The lexicon has no entry in any of the tested cells.")
+        best = self.settings.checkpoints == "best"
+        trial = self._split(lexicon.train) if best and not heldout.count else None
         with compute_device(self.settings.threads) as device:
             log.info("%s examples, on %s", f"{train.count:,}", device)
             for run in range(self.settings.seeds):
-                self._train(run, np.random.default_rng([seed, run]), train, heldout, device)
+                kept = self._keep(run, self._epochs(seed, run, *trial or (train, heldout), device))
+                if trial:
+                    [chosen] = kept
+                    log.info("Epoch %d was best. Now learning the whole lexicon", chosen)
+                    again = self._epochs(seed, run, train, heldout, device)
+                    kept = {chosen: next(e.weights for e in again if e.number == chosen)}
+                self.checkpoints |= {(run, epoch): weights for epoch, weights in kept.items()}
 
-    def _train(
-        self,
-        run: int,
-        rng: np.random.Generator,
-        train: Examples,
-        heldout: Examples,
-        device: torch.device,
-    ) -> None:
-        settings = self.settings
-        if settings.checkpoints == "best" and not heldout.count:
+    def _split(self, entries: pd.DataFrame) -> tuple[Examples, Examples]:
+        """Without a dataset (b), a trial network learns some entries and is watched on the rest."""
+        held_out = entries["held_out"]
+        rest, watched = map(self.training_examples, (entries[~held_out], entries[held_out]))
+        if not (rest.count and watched.count):
             raise InputError("`checkpoints: best` needs dataset (b). Raise `holdout`.")
+        return rest, watched
+
+    def _epochs(
+        self, seed: int, run: int, train: Examples, heldout: Examples, device: torch.device
+    ) -> Iterator[_Epoch]:
+        settings, start = self.settings, time.monotonic()
+        rng = np.random.default_rng([seed, run])
         torch.manual_seed(int(rng.integers(2**63)))
         network = self.network().to(device)
-        kept: dict[int, Weights] = {}
-        best, start = np.inf, time.monotonic()
-        for epoch, loss in enumerate(epochs(network, train, settings, device, rng), 1):
+        for number, loss in enumerate(epochs(network, train, settings, device, rng), 1):
             watched = (
                 -log_probabilities(network, heldout, device).mean() if heldout.count else np.nan
             )
-            self.curve.append((run + 1, epoch, loss, watched))
             log.info(
-                f"seed {run + 1}/{settings.seeds}, epoch {epoch}/{settings.epochs}: loss {loss:.3f}"
+                f"seed {run + 1}/{settings.seeds}, epoch {number}/{settings.epochs}: "
+                f"loss {loss:.3f}"
                 + (f", on dataset (b) {watched:.3f}" if heldout.count else "")
                 + f" ({time.monotonic() - start:.0f} s)"
             )
-            if settings.checkpoints == "best" and watched < best:
-                best, kept = watched, {}
-            elif epoch not in _schedule(settings):
-                continue
-            kept[epoch] = {k: v.to("cpu", copy=True) for k, v in network.state_dict().items()}
-        self.checkpoints |= {(run, epoch): weights for epoch, weights in kept.items()}
+            weights = {k: v.to("cpu", copy=True) for k, v in network.state_dict().items()}
+            yield _Epoch(number, loss, watched, weights)
+
+    def _keep(self, run: int, trained: Iterator[_Epoch]) -> dict[int, Weights]:
+        """The epochs that `checkpoints` asks for. The losses of all go into `curve`."""
+        kept, lowest = {}, np.inf
+        for epoch in trained:
+            self.curve.append((run + 1, epoch.number, epoch.loss, epoch.heldout_loss))
+            if epoch.number in _schedule(self.settings):
+                kept[epoch.number] = epoch.weights
+            elif self.settings.checkpoints == "best" and epoch.heldout_loss < lowest:
+                kept, lowest = {epoch.number: epoch.weights}, epoch.heldout_loss
+        return kept
 
     def knows(self, cell: str) -> bool:
         return any(direction.cell == cell for direction in self.vocabulary.directions)
