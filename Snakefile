@@ -1,4 +1,4 @@
-# wugflow: files -> entries -> patterns -> models -> scores -> evaluation -> report.
+# wugflow: files -> tables -> patterns -> models -> scores -> evaluation -> report.
 # config.yaml lists the settings; docs/workflow.md says what reruns when.
 
 from snakemake.utils import min_version
@@ -8,22 +8,16 @@ min_version("9.27")
 
 include: "rules/common.smk"
 include: "rules/data.smk"
-include: "rules/patterns.smk"
 include: "rules/models.smk"
 include: "rules/evaluation.smk"
-include: "rules/report.smk"
+include: "rules/results.smk"
 
 
 rule all:
     default_target: True
     input:
-        # Snakemake rebuilds a deleted file only if the target lists it.
-        every_output(),
+        RESULTS / REPORT,
     localrule: True
-
-
-onstart:
-    start_run()
 
 
 onsuccess:

@@ -10,8 +10,13 @@ languages: null
 # null: m1, m2, m3, m4, mgl, gcm, speaker and every variant.
 models: null
 seed: 0
-# The share of lexemes held out as dataset (b) where a language has no file for it.
+# The share of lexemes on which accuracy is measured, where a language has no file for dataset (b).
+# A second copy of each model learns without them.
 holdout: 0.05
+# How much a lexeme weighs, given counts. types: all the same. log_tokens or tokens: by frequency.
+weighting: types
+# Models do not see forms with a lower count. A language or a variant can set these two for itself.
+min_count: 0
 # Whether the LSTMs ask a cluster for a GPU. They use one whenever they find one.
 gpu: false
 

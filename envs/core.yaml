@@ -13,6 +13,7 @@ dependencies:
   - regex >=2024.11
   - scipy >=1.15
   - webencodings >=0.5
+  - xlrd >=2.0
   - pip
   # conda-forge does not have it.
   - pip: [panphon>=0.22]

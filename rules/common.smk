@@ -1,12 +1,16 @@
-# Settings in; the study, each job's request and the helpers that rules share out.
+# Settings in; the study's plan, and the helpers that rules share, out.
+#
+# Snakemake orders the jobs and runs them, here or on a cluster. It goes by times, and deletes a
+# job's outputs before the job runs. So wugflow's receipts say which jobs are due, and a job's
+# declared output is only a flag (docs/developing.md).
 
 import os
 import re
 import runpy
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from functools import cache
-from itertools import product
 from pathlib import Path
 
 ROOT = Path(str(workflow.current_basedir)).parent
@@ -15,24 +19,39 @@ runpy.run_path(str(ROOT / "workflow/scripts/locate.py"))
 os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
 
 from wugflow.errors import InputError
-from wugflow.layout import DESCRIPTION, REQUESTS, SUMMARY_TABLES, LanguageFolder
-from wugflow.provenance import fingerprint, is_damaged
+from wugflow.launch import refuse_repeated_options
+from wugflow.layout import PREPARED, RECEIPTS, REPORT, SET_ASIDE, SUMMARY, log_of
+from wugflow.reruns.guard import check_results, claim
+from wugflow.reruns.receipts import ASIDE, forget
 from wugflow.settings.study import Study
 from wugflow.stages import resources as needs
-from wugflow.stages.job import errors_since, lock
+from wugflow.stages.job import ERROR, logged_since
 from wugflow.stages.plan import Plan
+from wugflow.stages.schedule import Schedule
 
-try:
+
+@contextmanager
+def without_traceback():
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"{ERROR}{error}")
+
+
+with without_traceback():
+    STUDY_FILES = [Path(str(file)) for file in workflow.configfiles]
     # Study lays `config` over config.yaml itself, so a `module` gets the defaults too.
-    STUDY = Study(config, [Path(str(file)) for file in workflow.configfiles])
+    STUDY = Study(config, STUDY_FILES)
     PLAN = Plan(STUDY)
-except InputError as error:
-    sys.exit(f"Error: {error}")
+    RESULTS = STUDY.results
+    if workflow.is_main_process:
+        refuse_repeated_options(sys.argv)
+        check_results(RESULTS, PLAN.steps, sum(PLAN.files.values(), STUDY_FILES))
 
-RESULTS = STUDY.results
-LOGS = RESULTS / "logs"
-FOLDER = LanguageFolder(RESULTS, "{language}")
+SCHEDULE = Schedule(PLAN)
 STARTED = time.time()
+HELD = ExitStack()
+PREPARE, MODEL, EVALUATE = "{language}/digests", "{language}/score.{model}", "{language}/evaluate"
 
 # Snakemake takes --cores at its word, and more jobs than processors only slow each other down.
 if workflow.resource_settings.nodes is None and hasattr(os, "sched_getaffinity"):
@@ -40,68 +59,64 @@ if workflow.resource_settings.nodes is None and hasattr(os, "sched_getaffinity")
     workflow.register_resource("_cores", min(asked, len(os.sched_getaffinity(0))))
 
 
+def one_of(names):
+    return "|".join(re.escape(str(name)) for name in names)
+
+
 wildcard_constraints:
-    language="|".join(map(re.escape, STUDY.inputs)),
-    model="|".join(map(re.escape, STUDY.models)),
+    language=one_of(STUDY.inputs),
+    model=one_of(STUDY.models),
 
 
-def request(stage):
-    return lambda wildcards: getattr(PLAN, stage)(**wildcards)
+def flag(job):
+    return str(RESULTS / RECEIPTS / f"{job}.done")
 
 
-def marker(stage):
-    """A file named after a job's request, so that a new request is a new input.
+def steps(job):
+    return lambda wildcards: {
+        "results": str(RESULTS),
+        "steps": [vars(step) for step in PLAN.jobs[job.format(**wildcards)]],
+    }
 
-    Snakemake tracks `params` too, but in .snakemake/, which is lost when results are copied to
-    another machine or run from another folder. A changed file would then go unnoticed.
-    """
-    return lambda wildcards: marker_path(stage, **wildcards)
+
+def inputs(job):
+    """What a job waits for. If it is due, Snakemake is also told to run it."""
+
+    def find(wildcards):
+        name = job.format(**wildcards)
+        if not workflow.is_main_process:
+            return []
+        start_run()
+        earlier = [] if job == PREPARE else [*checkpoints.prepared.get().output]
+        earlier += map(flag, SCHEDULE.waits_for(name))
+        if SCHEDULE.is_due(name) or not Path(flag(name)).exists():
+            workflow.dag.forcefiles.add(flag(name))
+        else:
+            # Only here: Snakemake overlooks a forced job behind an ancient input that is remade.
+            earlier = [ancient(str(file)) for file in earlier]
+        return [*earlier, *(ancient(str(file)) for file in PLAN.files[name])]
+
+    return find
+
+
+def is_running():
+    """As opposed to a dry run, --summary and the like, which change nothing."""
+    return workflow.executor_plugin is not None and not workflow.dryrun
 
 
 @cache
-def marker_path(stage, language=None, model=None):
-    names = [name for name in (language, model) if name]
-    job = ".".join([stage, *names])
-    return str(RESULTS / REQUESTS / job / fingerprint(getattr(PLAN, stage)(*names)))
-
-
-def language_markers(language):
-    return [marker_path(stage, language) for stage in ("read", "patterns", "evaluate")] + [
-        marker_path(stage, language, model)
-        for stage in ("train", "score")
-        for model in STUDY.models
-    ]
-
-
-def digests(*parts):
-    return [file for part in parts for file in (FOLDER.digest(part), FOLDER.stamp(part))]
-
-
-# Snakemake misses a file deleted from a folder output, so the job that made it loses its marker.
-if workflow.is_main_process:
-    made = {marker_path("report"): (RESULTS / "figures", RESULTS / "run.json")}
-    for language, model in product(STUDY.inputs, STUDY.models):
-        folder = LanguageFolder(RESULTS, language).model(model)
-        made[marker_path("train", language, model)] = (folder, folder / DESCRIPTION)
-    for path, (folder, record) in made.items():
-        if is_damaged(folder, record):
-            Path(path).unlink(missing_ok=True)
-
-
-rule note_request:
-    output:
-        RESULTS / REQUESTS / "{job}" / "{fingerprint}",
-    wildcard_constraints:
-        job="[^/]+",
-        fingerprint="[0-9a-f]+",
-    priority: 100
-    localrule: True
-    params:
-        folder=subpath(output[0], parent=True),
-    shell:
-        # Without the old markers, going back to an earlier request is a change as well.
-        # Its content is new each time, so that no checksum from an earlier run can match it.
-        "rm -f {params.folder:q}/* && echo $(date +%s) $$ > {output:q}"
+def start_run():
+    dag = workflow.dag
+    targets = {SCHEDULE.makers.get(Path(os.path.relpath(f, RESULTS))) for f in dag.forcefiles}
+    for job in PLAN.jobs:
+        makers = (o for rule in dag.forcerules for o in rule.output)
+        if job in targets or any(output.match(flag(job)) for output in makers):
+            SCHEDULE.forced.add(job)
+    if is_running():
+        with without_traceback():
+            HELD.enter_context(claim(RESULTS))
+        for step in (step for job in SCHEDULE.forced for step in PLAN.jobs[job]):
+            forget(RESULTS, step)
 
 
 def estimate(need):
@@ -109,31 +124,21 @@ def estimate(need):
     return lambda wildcards, attempt: attempt * need(PLAN, **wildcards)
 
 
-def every_output():
-    per_language = [*rules.read_data.output, *rules.find_patterns.output, *rules.evaluate.output]
-    per_model = [FOLDER.model("{model}"), *FOLDER.score_files("{model}")]
-    patterns = [str(file) for file in per_language + per_model]
-    files = expand(patterns, language=STUDY.inputs, model=STUDY.models)
-    markers = [path for language in STUDY.inputs for path in language_markers(language)]
-    summary = [marker_path("report"), *map(str, rules.write_report.output)]
-    return [*dict.fromkeys(files), *markers, *summary]
-
-
-def start_run():
-    try:
-        lock(RESULTS)
-    except InputError as error:
-        sys.exit(f"Error: {error}")
-
-
 def print_summary():
-    summary = RESULTS / "summary.txt"
-    if summary.exists() and summary.stat().st_mtime >= STARTED:
-        print(f"\n{summary.read_text(encoding='utf-8')}")
-        print(f"Report: {RESULTS / 'report.html'}")
+    if Path(flag("report")).exists() and Path(flag("report")).stat().st_mtime >= STARTED:
+        print(f"\n{(RESULTS / SUMMARY).read_text(encoding= 'utf-8')}")
+        print(f"Report: {RESULTS / REPORT}")
         print(f"Tables: {RESULTS / 'evaluation.tsv'} and those beside it")
         print(f"Patterns, models, scores and audit: {RESULTS / 'LANGUAGE'}", flush=True)
+    print_set_aside()
+
+
+def print_set_aside():
+    if moved := logged_since(STARTED, RESULTS, ASIDE):
+        print(f"Files that were edited, or not this version's, are now in {RESULTS / SET_ASIDE}")
+        print(*moved[:5], *["…"] * (len(moved) > 5), sep="\n", flush=True)
 
 
 def print_errors():
-    print(*errors_since(STARTED, LOGS), sep="\n", file=sys.stderr)
+    print_set_aside()
+    print(*logged_since(STARTED, RESULTS, ERROR), sep="\n", file=sys.stderr)

@@ -1,4 +1,4 @@
-# A language's files in; its checked entries and responses out.
+# A language's files in; its checked tables, its patterns and their digests out.
 
 if STUDY.download:
 
@@ -6,9 +6,9 @@ if STUDY.download:
         output:
             STUDY.data / "{name}",
         log:
-            LOGS / "download" / "{name}.log",
+            RESULTS / log_of("download/{name}"),
         wildcard_constraints:
-            name="|".join(map(re.escape, STUDY.download.files)),
+            name=one_of(STUDY.download.files),
         localrule: True
         conda:
             "../envs/core.yaml"
@@ -22,23 +22,13 @@ if STUDY.download:
             "../workflow/scripts/download.py"
 
 
-# After a checkpoint, Snakemake drops the jobs whose inputs came out the same. It compares only
-# small files, so consumers depend on a stamp and take the table itself as `ancient`.
-checkpoint read_data:
+rule prepare:
     input:
-        marker("read"),
-        # The request has their hashes: times say nothing about content.
-        lambda wildcards: [ancient(str(path)) for path in PLAN.files(wildcards.language)],
+        inputs(PREPARE),
     output:
-        FOLDER.description,
-        FOLDER.entries,
-        FOLDER.responses,
-        FOLDER.individual,
-        digests("entries", "features"),
+        touch(flag(PREPARE)),
     log:
-        LOGS / "{language}" / "read.log",
-    # Faults in the files should show before anything trains.
-    priority: 90
+        RESULTS / log_of(PREPARE),
     localrule: True
     conda:
         "../envs/core.yaml"
@@ -46,7 +36,15 @@ checkpoint read_data:
         mem_mb=estimate(needs.memory),
         runtime=estimate(needs.minutes),
     params:
-        results=str(RESULTS),
-        request=request("read"),
+        job=steps(PREPARE),
     script:
-        "../workflow/scripts/read_data.py"
+        "../workflow/scripts/run_job.py"
+
+
+# Only now can we tell which models must train. Faults in any file also show before one does.
+checkpoint prepared:
+    input:
+        expand(flag(PREPARE), language=STUDY.inputs),
+    output:
+        touch(RESULTS / PREPARED),
+    localrule: True

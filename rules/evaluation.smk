@@ -1,21 +1,13 @@
-# One language's scores and responses in; its comparison of models and its audit out.
+# Scores and responses in; each language's comparison of models, then the tables and report, out.
 
 
 rule evaluate:
     input:
-        lambda wildcards: language_markers(wildcards.language),
-        FOLDER.description,
-        FOLDER.responses,
-        FOLDER.individual,
-        FOLDER.patterns,
-        [FOLDER.scores(model) for model in STUDY.models],
-        lambda wildcards: [ancient(str(path)) for path in PLAN.system_files(wildcards.language)],
+        inputs(EVALUATE),
     output:
-        FOLDER.audit,
-        FOLDER.evaluation_record,
-        [FOLDER.evaluated(table) for table in ("models", "classes", "resamples", "items")],
+        touch(flag(EVALUATE)),
     log:
-        LOGS / "{language}" / "evaluate.log",
+        RESULTS / log_of(EVALUATE),
     localrule: True
     conda:
         "../envs/core.yaml"
@@ -23,7 +15,25 @@ rule evaluate:
         mem_mb=estimate(needs.memory),
         runtime=estimate(needs.minutes),
     params:
-        results=str(RESULTS),
-        request=request("evaluate"),
+        job=steps(EVALUATE),
     script:
-        "../workflow/scripts/evaluate.py"
+        "../workflow/scripts/run_job.py"
+
+
+rule write_report:
+    input:
+        inputs("report"),
+    output:
+        touch(flag("report")),
+    log:
+        RESULTS / log_of("report"),
+    localrule: True
+    conda:
+        "../envs/core.yaml"
+    resources:
+        mem_mb=lambda wildcards, attempt: attempt * 2000,
+        runtime=lambda wildcards, attempt: attempt * 10,
+    params:
+        job=steps("report"),
+    script:
+        "../workflow/scripts/run_job.py"

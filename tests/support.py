@@ -10,7 +10,10 @@ import pytest
 
 from wugflow.data.language import read_language
 from wugflow.settings.inputs import Inputs
+from wugflow.settings.study import Study
 from wugflow.settings.validation import validate
+from wugflow.stages.job import run_step
+from wugflow.stages.plan import Plan
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLE = ROOT / "studies" / "example"
@@ -26,6 +29,20 @@ def read(lexicon=EXAMPLE / "eng.train", **inputs):
 
 def findings(language):
     return {finding.topic: finding for finding in language.audit}
+
+
+def values(language, column="value"):
+    """What was measured, by form."""
+    forms = language.responses["item"].map(language.items.set_index("id")["form"])
+    return dict(zip(forms, language.responses[column], strict=True))
+
+
+def run(results, **config):
+    """A study's steps in this process, which is quicker than Snakemake."""
+    plan = Plan(Study({"results": results, **config}))
+    for step in plan.steps:
+        run_step(Path(results), step)
+    return Path(results)
 
 
 def write(path, *lines):

@@ -3,20 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+import support
 from support import SHARED, TINY_NETWORK, needs_shared, read_tsv
 
 import wugflow
 from wugflow.errors import InputError
-from wugflow.layout import LanguageFolder
-from wugflow.settings.models import MODELS
-from wugflow.settings.study import Study
-from wugflow.stages.evaluate import evaluate
-from wugflow.stages.patterns import patterns
-from wugflow.stages.plan import Plan
-from wugflow.stages.read import read
-from wugflow.stages.report import report
-from wugflow.stages.score import score
-from wugflow.stages.train import train
 
 pytestmark = needs_shared
 
@@ -25,15 +16,7 @@ pytestmark = needs_shared
 def run(built):
     def stages(name, results):
         tiny = dict.fromkeys(["m1", "m2", "m3"], TINY_NETWORK)
-        plan = Plan(Study({"data": SHARED / "inputs" / name, **tiny}))
-        folder = LanguageFolder(results, "eng")
-        read(folder, plan.read("eng"))
-        patterns(folder, plan.patterns("eng"))
-        for model in MODELS:
-            train(folder, model, plan.train("eng", model))
-            score(folder, model, plan.score("eng", model))
-        evaluate(folder, plan.evaluate("eng"))
-        report(results, plan.report())
+        support.run(results, data=SHARED / "inputs" / name, **tiny)
 
     return lambda name: built(f"awkward_{name}", lambda results: stages(name, results))
 

@@ -151,9 +151,12 @@ def test_two_known_forms_settle_what_one_cannot(tmp_path):
 
 def test_run_merges_its_options_with_snakemakes(tmp_path):
     given = ["--profile=slurm", "--configfile", "sigmorphon2021", "--config", "seed=1", "-n"]
+    given += ["-Cgpu=true", "--configfile=more.yaml", "--config=holdout=0"]
     made = shlex.join(snakemake_command(given, {"data": tmp_path, "results": None}))
-    assert made.startswith(f"{sys.executable} -m snakemake --profile {ROOT}/profiles/slurm")
-    assert f"studies/sigmorphon2021.yaml --config data={tmp_path} seed=1 -n --snakefile" in made
+    assert made.startswith(f"{sys.executable} -m snakemake --profile {ROOT}/profiles/slurm -n")
+    assert (
+        f"2021.yaml more.yaml --config seed=1 gpu=true holdout=0 data={tmp_path} --snakef" in made
+    )
 
 
 def test_init_writes_a_study_that_checks_and_overwrites_nothing(tmp_path, monkeypatch):

@@ -24,6 +24,7 @@ def read_wugs(*pairs, **inputs):
     [
         ("ˈkʷʰãːt͡s", True, "ˈ kʷʰ ãː t͡s"),
         ("n̩ma˧˥ a:", True, "n̩ m a ˧˥ ␣ a:"),
+        ("ᵐbaⁿdadⁿa", True, "ᵐb a ⁿd a dⁿ a"),
         ("q̃a+b", False, "q̃ a ➕ b"),
         ("كَتَب", False, "ك َ ت َ ب"),
         ("간", False, "\u1100 \u1161 \u11ab"),
@@ -107,6 +108,40 @@ def test_a_users_feature_table(tmp_path):
     table = write(tmp_path / "f", "Segment|voice|nasal", "b|+|-", "p|-|0", "x|-|-")
     features = read(features=table).conventions.transcription.features
     assert features == {"b": {"voice": 1, "nasal": -1}, "p": {"voice": -1}}
+    write(table, "sound|voice|nasal", "b|1|0", "p|0|", "m|1|1")
+    features = read(features={"file": table, "columns": {"segment": "sound"}})
+    assert features.conventions.transcription.features == {
+        "b": {"voice": 1, "nasal": -1},
+        "m": {"voice": 1, "nasal": 1},
+        "p": {"voice": -1},
+    }
+
+
+@pytest.mark.parametrize(
+    ("lexicon", "wug", "segments"),
+    [
+        ("Hund|Hunde", "hude", "h u d e"),
+        ("hund|hunde", "Hude", "h u d e"),
+        ("HUND|HUNDE", "hude", "H U D E"),
+        ("lɑd|lɑdɹa", "ˈlɑr.ˌda", "l ɑ ɹ d a"),
+        ("l ɑ d|l ɑ d a", "l ˈɑ d", "l ɑ d"),
+        ("t͡ʃɔt|ʃɔt͡ʃ", "tɔtʃ", "t ɔ t͡ʃ"),
+        ("t͡ʃɔt|ɔtʃ", "tɔtʃ", "t ɔ t ʃ"),
+        ("ev|ev + ler", "el + ler", "e l l e r"),
+        ("ev|evler", "el + ler", "e l l e r"),
+        ("elver|ver + el", "rev + el", "e l r e v"),
+    ],
+)
+def test_how_a_wug_is_read(tmp_path, lexicon, wug, segments):
+    lemma = "elrev" if wug == "rev + el" else wug.split(" + ")[0]
+    language = read(write(tmp_path / "x", lexicon), tag="V;PST", wugs=wugs((lemma, wug)))
+    assert language.items["tap2"][0] == segments
+    assert ("forms with ` + `" in findings(language)) == ("+" in wug)
+
+
+def test_particles_can_be_switched(tmp_path):
+    lexicon = write(tmp_path / "x", "ev|ev + ler|PL")
+    assert read(lexicon, particles=True).rows["tap2"][0] == "l e r e v"
 
 
 def test_paralex(tmp_path):
@@ -137,7 +172,11 @@ def test_predicting_from_other_forms():
     assert rows.query("form == 's æ ŋ'")["tap1"].tolist() == ["s ɪ ŋ z"]
     wug = wugs(("z ɪ ŋ", "z æ ŋ"))
     rows = read(predict_from=["lemma", third], wugs=wug.assign(**{third: "z ɪ ŋ z"})).rows.tail(2)
-    assert rows["tap1"].tolist() == ["z ɪ ŋ", "z ɪ ŋ z"] and rows["cell"].nunique() == 2
+    assert rows["tap1"].tolist() == ["z ɪ ŋ", "z ɪ ŋ z"] and rows["source"].tolist() == [
+        "lemma",
+        third,
+    ]
+    assert set(rows["cell"]) == {"PST;V"} and rows["id"].nunique() == 1
     with pytest.raises(InputError, match="Add a column headed V;PRS;3;SG"):
         read(predict_from=["lemma", third], wugs=wug)
 

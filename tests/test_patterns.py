@@ -8,16 +8,20 @@ from hypothesis import strategies as st
 from support import EXAMPLE, SHARED, needs_shared, read, read_tsv
 
 import wugflow
+from wugflow.columns import PATTERNS
 from wugflow.patterns.alignment import bap, common_pattern
-from wugflow.patterns.table import ENTRY, PATTERNS, apply_patterns, find_patterns
+from wugflow.patterns.table import apply_patterns, find_patterns
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.study import load_study
 
+ENTRY = ["tap1", "tap2", "cell"]
 SEGMENTS = ["a", "i", "t", "ʃ", "tʃ", ".", "/", "1", "\\", "n"]
 
 
 def table_of(rows, coverage=0.01, variables=1):
-    return find_patterns(rows, PatternSettings(coverage=coverage, variables=variables))
+    return find_patterns(
+        rows.assign(source="lemma"), PatternSettings(coverage=coverage, variables=variables)
+    )
 
 
 def assert_literal(rows, coverage=0.01, variables=1):
@@ -27,7 +31,7 @@ def assert_literal(rows, coverage=0.01, variables=1):
     for entry, found in zip(entries, table[[*PATTERNS, "fap_fallback"]].to_numpy(), strict=True):
         broad, fine, fallback = expected[entry]
         assert list(found) == [*map(" ".join, broad + fine), fallback], entry
-    pd.testing.assert_frame_equal(apply_patterns(rows, saved), table)
+    pd.testing.assert_frame_equal(apply_patterns(rows.assign(source="lemma"), saved), table)
     return table
 
 
@@ -81,7 +85,11 @@ def test_more_variables_find_an_infix_and_a_template():
 def test_a_new_word_takes_a_saved_fap_or_falls_back():
     _, saved = table_of(read().rows)
     new = pd.DataFrame([("z ɪ ŋ", "z ʌ ŋ", "PST;V"), ("z ɪ ŋ", "z ɔɪ ŋ", "PST;V")], columns=ENTRY)
-    found = apply_patterns(new, saved)[["fap1", "fap2", "fap_fallback"]].to_numpy().tolist()
+    found = (
+        apply_patterns(new.assign(source="lemma"), saved)[["fap1", "fap2", "fap_fallback"]]
+        .to_numpy()
+        .tolist()
+    )
     assert found == [["+ ɪ ŋ", "+ ʌ ŋ", False], ["+ ɪ +", "+ ɔɪ +", True]]
 
 

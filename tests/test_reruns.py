@@ -25,8 +25,6 @@ class Project:
     def create(self):
         copy_checkout(self.root)
         shutil.copytree(EXAMPLE, self.data)
-        # Past 1 MB, Snakemake stops comparing content.
-        self.append("deu.train", "\t" * 100 + "\n", times=50_000)
         settings = {
             "data": "my data",
             "results": "my results",
@@ -40,9 +38,9 @@ class Project:
         file = self.root / "study.yaml"
         file.write_text(yaml.dump(yaml.safe_load(file.read_text()) | settings))
 
-    def append(self, name, text, times=1):
+    def append(self, name, text):
         with (self.data / name).open("a") as file:
-            file.write(text * times)
+            file.write(text)
 
     def rate(self, value):
         first, *rest = (file := self.data / "eng.judgements.dev").read_text().splitlines()
@@ -54,12 +52,12 @@ class Project:
         before = {log: log.stat().st_mtime_ns for log in logs.rglob("*.log")}
         self.output = snakemake(self.root, "--configfile", "study.yaml", *arguments, root=self.root)
         ran = [log for log in logs.rglob("*.log") if log.stat().st_mtime_ns != before.get(log)]
-        return {str(log.relative_to(logs).with_suffix("")) for log in ran}
+        return {str(log.relative_to(logs).with_suffix("")) for log in ran if log.stem != "digests"}
 
     def assert_as_clean(self):
         self.run("--config", "results=clean")
         clean, ours = result_files(self.root / "clean"), result_files(self.results)
-        assert len(clean) > 50
+        assert len(clean) > 50 and not (self.results / "set_aside").exists()
         assert [name for name in clean if ours.get(name) != clean[name]] == []
 
 
@@ -78,7 +76,6 @@ def english(*stages):
 
 def test_nothing_and_touch(project):
     assert project.run() == set()
-    assert (project.data / "deu.train").stat().st_size > 5e6
     for file in [*project.data.iterdir(), *project.root.rglob("*.py")]:
         file.touch()
     assert project.run() == set()
@@ -102,7 +99,7 @@ def test_a_word_with_an_old_time(project, metadata):
     ran = project.run()
     assert {"eng/patterns", "eng/train.m2", "report"} <= ran
     assert not any(job.startswith("deu") for job in ran)
-    assert metadata == "lost" or "eng/train.m4" not in ran
+    assert "eng/train.m4" not in ran
 
 
 def test_a_wug_with_a_new_segment(project):
@@ -154,6 +151,7 @@ def test_languages_and_models_come_and_go(project):
     assert (project.results / "eng" / "models" / "m2" / "weights.safetensors").exists()
     project.configure(languages=["eng", "deu"], models=MODELS)
     assert project.run() == english()
+    assert not list(project.results.glob("figures/*gcm*"))
     assert reported() == {"eng/m2", "eng/m4", "deu/m2", "deu/m4"}
 
 
@@ -165,6 +163,83 @@ def test_deleted_outputs(project):
     assert result_files(project.results) == before
 
 
+def test_changed_outputs_are_set_aside_and_rebuilt(project):
+    before = result_files(project.results)
+    changed = {"run.json": b"", "eng/scores/m4.dev.tsv": b"mine", "deu/data/digests.json": b"[]"}
+    for name in ("eng/patterns.parquet", "deu/models/m4/counts.parquet", "evaluation.tsv"):
+        changed[name] = before[name][:100]
+    mine = {"figures/thesis.pdf": b"%PDF", "deu/models/m4/notes.txt": b"good", "x.tsv": b"1"}
+    for name, content in (changed | mine).items():
+        (project.results / name).write_bytes(content)
+    assert {job for job in project.run() if "train" in job} == {"deu/train.m4"}
+    aside = {f"set_aside/{name}": content for name, content in changed.items()}
+    assert result_files(project.results) == before | mine | aside
+    assert "set_aside" in "".join(project.output.splitlines()[-12:])
+
+
+def test_a_dry_run_changes_nothing(project):
+    def state():
+        return {path: path.stat().st_ctime_ns for path in project.results.rglob("*")}
+
+    (project.results / "deu" / "models" / "m4" / "counts.parquet").unlink()
+    (project.results / "run.json").write_text("")
+    before = state()
+    for options in (["--dry-run"], ["--dry-run", "--forceall"], ["--summary"]):
+        project.run(*options)
+    project.run("--dry-run", "--config", "results=new")
+    assert state() == before and not (project.root / "new").exists()
+
+
+def test_forcing(project):
+    before = result_files(project.results)
+    assert project.run("--forcerun", "evaluate") == {"eng/evaluate", "deu/evaluate", "report"}
+    assert project.run("--forceall") >= english("read", "patterns", "train", "score")
+    assert result_files(project.results) == before
+
+
+def test_one_result_as_the_target(project):
+    project.append("eng.train", "z ɪ p\tz ɪ p t\tV;PST\n")
+    ran = project.run("--", "my results/eng/scores/m4.dev.tsv")
+    assert ran == {"eng/read", "eng/patterns", "eng/train.m4", "eng/score.m4"}
+    assert project.run("--", "my results/evaluation.tsv") == english("train.m2", "score.m2")
+
+
+def test_a_measure_pointed_at_another_file_of_the_same_name(project):
+    def measures(*folders):
+        files = ({"file": f"{name}/ratings.tsv", "scale": [0, 7]} for name in folders)
+        project.configure(inputs={"eng": {"responses": dict(zip("abc", files, strict=True))}})
+        project.run()
+        return read_tsv(project.results / "evaluation.tsv").groupby("measure")["aic"].sum()
+
+    for rating, name in enumerate(("exp1", "exp2"), 1):
+        project.rate(rating)
+        (project.data / name).mkdir()
+        shutil.copy(project.data / "eng.judgements.dev", project.data / name / "ratings.tsv")
+    first, second = measures("exp1", "exp2", "exp1"), measures("exp1", "exp2", "exp2")
+    assert first["c"] == first["a"] != second["b"] == second["c"]
+
+
+def test_one_lexicon_trains_each_model_once(project):
+    files = {"lexicon": "eng.train", "heldout": "eng.dev", "test": "eng.judgements.tst"}
+    same = files | {"wugs": "eng.judgements.dev"}
+    project.append("eng.dev", "z ɪ p\tz ɪ p t\tV;PST\n")
+    project.configure(inputs={"a": same, "b": same}, languages=["a", "b", "eng"])
+    project.run()
+    logs = {
+        str(log.relative_to(project.results / "logs")): log.read_text()
+        for log in project.results.glob("logs/[abe]*/train.*.log")
+    }
+    # m4 does not learn from dataset (b), so the one that English has will do.
+    assert {name for name in logs if "Trained" in logs[name]} == {
+        "a/train.m2.log",
+        "eng/train.m4.log",
+    }
+    scores = {
+        (project.results / n / "scores" / "m2.dev.tsv").read_text() for n in ("a", "b", "eng")
+    }
+    assert len(scores) == 1
+
+
 def test_a_run_killed_in_training(project):
     project.configure(languages=["eng"], m2=TINY_NETWORK | {"epochs": 60, "checkpoints": "last"})
     log = project.results / "logs" / "eng" / "train.m2.log"
@@ -174,7 +249,6 @@ def test_a_run_killed_in_training(project):
             assert run.poll() is None
             time.sleep(0.02)
         os.killpg(run.pid, signal.SIGKILL)
-    assert not (project.results / "eng" / "models" / "m2").exists()
     assert project.run() == english("train.m2", "score.m2")
     assert "epoch 60/60" in log.read_text()
 
@@ -195,7 +269,7 @@ def test_a_random_series_of_edits(project):
         lambda: project.configure(patterns={"coverage": rng.choice([0.05, 0.1])}),
         lambda: project.configure(models=["m4"]),
         lambda: (project.data / "deu.judgements.tst").unlink(),
-        lambda: (project.results / "deu" / "data" / "entries.parquet").unlink(),
+        lambda: (project.results / "deu" / "data" / "forms.parquet").unlink(),
     ]
     rng.shuffle(edits)
     for start in range(0, len(edits), 3):

@@ -39,10 +39,9 @@ RATINGS = [
 )
 def test_ratings_by_participant(study, measure, values):
     language = study(*RATINGS, scale=[1, 5], **measure)
-    assert language.responses["row"].tolist() == [0, 2]
+    assert language.responses["item"].tolist() == [0, 2]
     assert language.responses["value"].tolist() == values
-    assert language.responses["unit"].tolist() == [(value - 1) / 4 for value in values]
-    assert findings(language)["blank responses"].detail == "answers: line 7"
+    assert findings(language)["blank responses"].detail == "answers line 7"
     assert findings(language)["wugs without a response"].number == 1
 
 
@@ -128,5 +127,5 @@ def test_the_tasks_individual_ratings_give_its_medians():
     individual |= {"scale": [0, 7], "aggregate": "median", "drop": {"form": "gəhoːnən"}}
     found = read(data / "deu.train", wugs=data / "deu.judgements.dev", responses={"r": individual})
     assert len(found.responses) == 149
-    expected = medians["value"][found.responses["row"]]
+    expected = medians["value"][found.responses["item"]]
     assert found.responses["value"].to_numpy() == pytest.approx(expected.to_numpy())

@@ -31,13 +31,22 @@ from wugflow.settings.study import Study, load_study
         (["inputs:", "  eng:", "    settings:", "      m2: {epoch: 1}"], "line 4: .*'epochs'"),
         (["m2:", "  units: 8", "  units: 9"], "line 3: `units` is set twice"),
         (["systems:", "  s: {dev: x, languages: [enq]}"], "line 2: .*Did you mean 'eng'"),
-        (["inputs:", "  eng:", "    test: {file: x, keep: {a: yes}}"], "line 3: .*in quotes"),
+        (["variants:", "  b: {model: m4, properties: [sex]}"], "line 2: .*list 'sex' under"),
+        (["evaluation:", "  class_table: evaluation"], "line 2: .*a table has this name"),
         (["preset: author"], "line 1: .*Did you mean 'authors'"),
     ],
 )
 def test_a_faulty_setting_is_placed(tmp_path, lines, message):
     with pytest.raises(InputError, match=f"study.yaml.*{message}"):
         load_study(write(tmp_path / "study.yaml", *lines), EXAMPLE)
+
+
+def test_values_of_a_table_are_taken_as_written(tmp_path):
+    file = "{file: x, drop: {a: [010, 2.10, no], b: null}, recode: {key: {0: left, y: 1.0}}}"
+    study = write(tmp_path / "study.yaml", f"inputs: {{eng: {{test: {file}}}}}", "models: null")
+    test = load_study(study, EXAMPLE).inputs["eng"].test
+    assert test.drop == {"a": ["010", "2.10", "no"], "b": ["null"]}
+    assert test.recode == {"key": {"0": "left", "y": "1.0"}}
 
 
 def test_layers():

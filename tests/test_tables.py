@@ -4,8 +4,10 @@ import csv
 import io
 import unicodedata
 
+import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 from support import read, write
 
 from wugflow.errors import InputError
@@ -14,7 +16,7 @@ HEADER = ["lemma", "form", "tag", "rating"]
 ROWS = [
     ["gären", "gärte", "V;PST", "4.5"],
     ["Müh", "mühte", "V;PST", "0.25"],
-    ["nan", "NA", "V;PST", "7"],
+    ["nan", "nan", "V;PST", "7"],
     ["form", "formte", "V;PRS", "3.125"],
 ]
 
@@ -51,7 +53,7 @@ def read_both(path):
 
 
 def assert_clean(language):
-    words = [" ".join(word) for row in ROWS for word in row[:2]]
+    words = [" ".join(word.lower()) for row in ROWS for word in row[:2]]
     assert language.rows[["tap1", "tap2"]].to_numpy().ravel().tolist() == words * 2
     assert language.rows["cell"].tolist() == (["PST;V"] * 3 + ["PRS;V"]) * 2
     assert language.responses["value"].tolist() == [4.5, 0.25, 7, 3.125]
@@ -114,4 +116,47 @@ def test_a_huge_file_is_refused_unread(tmp_path):
     with (path := tmp_path / "huge.tsv").open("wb") as file:
         file.truncate(600_000_000)
     with pytest.raises(InputError, match="limit is 500 MB"):
+        read(path)
+
+
+@pytest.mark.parametrize("name", ["latin-1", "utf-8-sig", "mac_roman", "cp850", "utf_16_le"])
+def test_pythons_names_for_encodings(tmp_path, name):
+    (path := tmp_path / "verbs").write_bytes(text([HEADER, *ROWS]).encode(name))
+    assert read({"file": path, "encoding": name}).rows["lemma"][0] == "gären"
+    with pytest.raises(InputError, match="'hex' is not an encoding"):
+        read({"file": path, "encoding": "hex"})
+
+
+def workbook(path, rows):
+    if path.suffix != ".xls":
+        return pd.DataFrame(rows).to_excel(str(path), header=False, index=False)
+    sheet = (book := xlwt.Workbook()).add_sheet("verbs")
+    for i, row in enumerate(rows):
+        for j, cell in enumerate(row):
+            sheet.row(i).set_cell_error(j, "#N/A!") if cell == "#N/A" else sheet.write(i, j, cell)
+    return book.save(path)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_each_kind_of_workbook_and_its_error_cells(tmp_path, suffix):
+    rows = [HEADER, *([*row[:3], float(row[3])] for row in ROWS)]
+    workbook(path := tmp_path / f"verbs.{suffix}", rows)
+    assert_clean(read_both(path))
+    workbook(path, [*rows, ["a", "ab", "V;PST", "#N/A"]])
+    with pytest.raises(InputError, match="row 6: the rating is #N/A"):
+        read_both(path)
+    path.write_text("lemma,form")
+    with pytest.raises(InputError, match="is not a workbook"):
+        read(path)
+
+
+def test_a_stray_cell_in_the_far_corner(tmp_path):
+    workbook(path := tmp_path / "verbs.xlsx", [HEADER, *ROWS])
+    book = openpyxl.load_workbook(path)
+    book.active["XFD1048576"] = " "
+    book.save(path)
+    assert_clean(read_both(path))
+    book.active["XFD1048576"] = "x"
+    book.save(path)
+    with pytest.raises(InputError, match=r"line 1048576: .* stray cells"):
         read(path)

@@ -3,6 +3,5 @@ rerun-incomplete: true
 # A killed run would leave Snakemake's lock behind. The workflow locks its results itself.
 nolock: true
 scheduler: greedy
-# Settings and code reach jobs as marker files (rules/common.smk). Snakemake's own triggers would
-# also retrain everything after a fresh clone or install, whose scripts have new times.
+# Receipts say which jobs are due. Snakemake's other triggers would only start idle ones.
 rerun-triggers: mtime

@@ -7,30 +7,37 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from wugflow.data.conventions import ITEM
-from wugflow.data.files import blob_id, files_of
-from wugflow.data.language import read_language, read_wugs
+from wugflow.columns import ITEM, PROPERTY, prefixed
+from wugflow.data.audit import Audit
+from wugflow.data.language import read_language
 from wugflow.data.systems import system_scores
-from wugflow.data.tables import read_table
+from wugflow.data.without_lexicon import read_scored
 from wugflow.errors import InputError, suggest
-from wugflow.layout import REQUESTS, LanguageFolder
+from wugflow.layout import PREPARED
+from wugflow.learning.lexicon import entries_of
 from wugflow.patterns.audit import flag_fallbacks
+from wugflow.patterns.classes import change_classes
 from wugflow.patterns.inventory import written
-from wugflow.patterns.table import apply_patterns
-from wugflow.patterns.table import find_patterns as _find_patterns
+from wugflow.patterns.table import apply_patterns, pattern_table
+from wugflow.reruns.guard import check_results, claim
 from wugflow.scoring.design import most_disputed, rivals
-from wugflow.scoring.scores import first_rows, score_items
-from wugflow.scoring.trained import Trained, score_columns
+from wugflow.scoring.scores import by_item, reasons, score_columns
+from wugflow.scoring.trained import Trained
 from wugflow.settings.base import defaults
-from wugflow.settings.inputs import Inputs, Measure, Source
-from wugflow.settings.models import MODELS, ModelSpec
+from wugflow.settings.inputs import WUG_SETS, Inputs, Measure, Source
+from wugflow.settings.models import MODELS
 from wugflow.settings.patterns import PatternSettings
-from wugflow.settings.study import as_list, load_study
+from wugflow.settings.study import (
+    EvaluationSettings,
+    as_list,
+    load_study,
+    model_spec,
+    refuse_unknown_properties,
+)
 from wugflow.settings.validation import validate
-from wugflow.stages.patterns import patterns as _patterns_stage
-from wugflow.stages.plan import Plan, patterns_request, read_request, train_request
-from wugflow.stages.read import read as _read_stage
-from wugflow.stages.train import train as _train_stage
+from wugflow.stages.job import run_step
+from wugflow.stages.plan import preparing, training
+from wugflow.stages.read import unofficial_files
 
 Place = str | Path
 TableLike: TypeAlias = pd.DataFrame | Place | Mapping[str, Any]
@@ -39,22 +46,23 @@ _RANKERS = ("speaker", "mgl", "m2", "gcm", "m4")
 
 def check(data: Place | None = None, study: Place | None = None) -> pd.DataFrame:
     """The audit of each language of a data folder, a study file, or both. Faults raise."""
-    plan = Plan(load_study(study, data))
-    parts = []
-    for name, inputs in plan.study.inputs.items():
-        language = read_language(inputs, plan.read(name)["unofficial"])
-        flag_fallbacks(_find_patterns(language.rows, plan.settings.patterns)[0], language.audit)
-        for system, sources in plan.study.systems(name).items():
-            system_scores(system, sources, language.rows, language.conventions)
-        cells = plan.settings.accuracy.cells
-        for tag in cells if isinstance(cells, list) else ():
-            language.conventions.known_cell(tag, "accuracy.cells")
-        parts.append(language.audit.table())
-    return (
-        pd.concat(parts, keys=plan.study.inputs, names=["language", None])
-        .reset_index(0)
-        .reset_index(drop=True)
-    )
+    loaded = load_study(study, data)
+    settings, audits = loaded.settings, []
+    for name, inputs in loaded.inputs.items():
+        language = read_language(inputs, unofficial_files(inputs, loaded.official))
+        audit, conventions = language.audit, language.conventions
+        table = pattern_table(language.rows, settings.patterns)[0]
+        flag_fallbacks(table, audit)
+        for view in {spec.view.key: spec.view for spec in loaded.specs(name)}.values():
+            if view.min_count or view.weighting != "types":
+                entries_of(table, view)
+        for system, sources in loaded.systems(name).items():
+            system_scores(system, sources, language.items, conventions, audit)
+        for tag in settings.accuracy.cells if isinstance(settings.accuracy.cells, list) else ():
+            conventions.known_cell(tag, "accuracy.cells")
+        audits.append(audit.table())
+    stacked = pd.concat(audits, keys=loaded.inputs, names=["language", None])
+    return stacked.reset_index(0).reset_index(drop=True)
 
 
 def find_patterns(
@@ -70,7 +78,8 @@ def find_patterns(
     """
     settings = _pattern_settings(variables=variables, coverage=coverage)
     language = read_language(validate(Inputs, {"lexicon": lexicon, "holdout": 0} | inputs))
-    table = _find_patterns(language.rows, settings)[0]
+    table = pattern_table(language.rows, settings)[0].drop(columns=["id", "learnt"])
+    table = table.drop(columns=[name for name in ("count", "share") if table[name].isna().all()])
     table.attrs["audit"] = language.audit.line()
     return table
 
@@ -89,20 +98,19 @@ def train(
     """Train a model without Snakemake, into a folder that the functions below can use."""
     if model not in MODELS:
         raise InputError(f"There is no model {model!r}. {suggest(model, MODELS)}")
-    if (Path(results) / REQUESTS).exists():
+    results = Path(results)
+    if (results / PREPARED).exists() or (results / ".requests").exists():
         raise InputError(f"{results} belongs to a run of the workflow. Choose another folder.")
-    chosen = validate(MODELS[model].settings, defaults()[model] | dict(settings or {}), (model,))
-    spec = ModelSpec(
-        kind=model, settings=chosen.model_dump(), seed=defaults()["seed"] if seed is None else seed
-    )
     checked = validate(Inputs, {"lexicon": lexicon, "holdout": defaults()["holdout"]} | inputs)
-    paths = [
-        p for source in checked.sources() if source.frame is None for p in files_of(source.file)
-    ]
-    folder = LanguageFolder(Path(results), language)
-    _read_stage(folder, read_request(checked, [[p.name, blob_id(p)] for p in paths], {}), checked)
-    _patterns_stage(folder, patterns_request(_pattern_settings(**(patterns or {}))))
-    _train_stage(folder, model, train_request(spec))
+    layers = [((model,), settings or {})]
+    refuse_unknown_properties(settings or {}, checked.properties, (model,))
+    spec = model_spec(model, defaults() | ({} if seed is None else {"seed": seed}), checked, layers)
+    steps = preparing(language, checked, _pattern_settings(**(patterns or {})), [spec], {})
+    steps.append(training(language, model, spec))
+    check_results(results, steps, [file for step in steps for file in step.user_files()])
+    with claim(results):
+        for step in steps:
+            run_step(results, step)
 
 
 def score(
@@ -116,29 +124,41 @@ def score(
     """`lemma`, `form`, `tag` and `score` for each wug, in order and with a DataFrame's index."""
     trained = Trained(Path(results), language)
     rows, index = _wug_rows(trained, wugs, tag)
-    scores = score_items(trained.models([model])[model], rows)["score"]
-    return first_rows(rows)[ITEM].assign(score=scores).set_axis(index)
+    scores = score_columns(trained.models([model]), rows)[model]
+    return _named(by_item(rows)).assign(score=scores).set_axis(index)
 
 
 def evaluate(
     ratings: TableLike,
     scores: Mapping[str, TableLike],
     *,
+    wugs: TableLike | None = None,
+    properties: Sequence[str] = (),
     resamples: int | None = None,
     **measure: Any,
 ) -> pd.DataFrame:
-    """A row for each named table of scores. `measure` has the ratings' `scale`, `aggregate`, …"""
+    """A row for each named table of scores. `ratings` are responses of any `kind`, and `measure`
+    has their other settings. `wugs` lists the forms among which people chose."""
     # Only this function needs SciPy, which takes long to import.
-    from wugflow.evaluation.files import compare_files
+    from wugflow.stages.comparing import compared
 
-    if not isinstance(scores, Mapping):
+    if not isinstance(scores, Mapping) or not scores:
         raise InputError('Give each table of scores a name, as in {"my model": table}.')
     source = dict(ratings) if isinstance(ratings, Mapping) else {"file": ratings}
-    return compare_files(
+    stated = {"resamples": resamples} if resamples else {}
+    settings = validate(EvaluationSettings, defaults()["evaluation"] | stated)
+    found = read_scored(
         validate(Measure, source | measure),
         {name: validate(Source, table) for name, table in scores.items()},
-        resamples or defaults()["evaluation"]["resamples"],
+        None if wugs is None else validate(Source, wugs),
+        as_list(properties),
+        audit := Audit(),
     )
+    tables = {name: column.to_frame("score") for name, column in found.scores.items()}
+    classes = change_classes(found.items.set_index("id"))
+    models = compared(found.measured, classes, tables, settings.model_dump()).models
+    models.attrs["audit"] = audit.line()
+    return models.drop(columns=["measure", "seeds", "aic_seed_sd", "pearson_seed_sd"])
 
 
 def inflect(
@@ -153,11 +173,11 @@ def inflect(
 ) -> pd.DataFrame:
     """The likely forms of a lemma, with each model's score. They are ranked by the first model.
 
-    `known` gives the lemma's form for each tag in the language's `predict_from`.
+    `known` gives the lemma's properties, and its form for each tag in `predict_from`.
     """
     trained = Trained(Path(results), language)
     query = Source(file=Path("the lemma"), frame=pd.DataFrame([{"lemma": lemma, **(known or {})}]))
-    rows = trained.candidates(trained.entries(read_table(query, ["lemma"]), tag))
+    rows = trained.candidates(trained.wugs(query, tag, forms=False))
     if rows.empty:
         raise InputError(
             f"No change in the lexicon applies to {lemma!r}. Write it as its lemmas are."
@@ -169,7 +189,7 @@ def inflect(
         raise InputError(
             f"{scores.columns[0]} does not choose among forms. Name another model first."
         )
-    forms = pd.concat([first_rows(rows)[ITEM], scores], axis=1)
+    forms = pd.concat([_named(by_item(rows)), scores], axis=1)
     return forms.sort_values(
         scores.columns[0], ascending=False, kind="stable", ignore_index=True
     ).head(top)
@@ -186,13 +206,12 @@ def explain(
     """Each wug's BAP, FAP and scores, with the MGL's rule and the words for and against it."""
     trained = Trained(Path(results), language)
     rows, index = _wug_rows(trained, wugs, tag)
-    items = first_rows(rows)
+    items = by_item(rows)
     loaded = trained.models(models, rows["cell"].unique())
-    patterns = items[ITEM].assign(bap=written(items, "bap"), fap=written(items, "fap"))
-    reasons = [model.explain(items).add_prefix(f"{name}_") for name, model in loaded.items()]
-    return pd.concat(
-        [patterns, items["fap_fallback"], score_columns(loaded, rows), *reasons], axis=1
-    ).set_axis(index)
+    patterns = _named(items).assign(bap=written(items, "bap"), fap=written(items, "fap"))
+    why = [reasons(model, rows).add_prefix(f"{name}_") for name, model in loaded.items()]
+    scores = score_columns(loaded, rows)
+    return pd.concat([patterns, items["fap_fallback"], scores, *why], axis=1).set_axis(index)
 
 
 def design(
@@ -214,25 +233,31 @@ def design(
         raise InputError("Name at least two models, and ask for at least one lemma and form.")
     trained = Trained(Path(results), language)
     lemmas = pd.DataFrame({"lemma": lemmas}) if isinstance(lemmas, list | pd.Series) else lemmas
-    table = read_table(validate(Source, lemmas), ["lemma"], positions=["lemma"])
-    rows = trained.candidates(trained.entries(table, tag))
-    items = pd.concat([first_rows(rows), score_columns(trained.models(names), rows)], axis=1)
-    real = pd.concat([trained.lexicon["tap1"], trained.lexicon["tap2"]]).unique()
+    rows = trained.candidates(trained.wugs(validate(Source, lemmas), tag, forms=False))
+    items = pd.concat([by_item(rows), score_columns(trained.models(names), rows)], axis=1)
+    words = trained.stored.table[~trained.stored.table["dataset"].isin(list(WUG_SETS))]
+    real = pd.concat([words["tap1"], words["tap2"]]).unique()
     once = items["query"] == items.groupby("tap1")["query"].transform("min")
     items = items[once & ~items["tap1"].isin(real) & ~items["tap2"].isin(real)]
     chosen = most_disputed(rivals(items, names, forms), names, n)
     # A form is built from the lemma's segments as they were read, so the lemma must match.
-    chosen["lemma"] = chosen["tap1"].map(trained.conventions.transcription.written)
-    return chosen[[*ITEM, *names, "disagreement", "favours"]]
+    chosen["lemma"] = trained.written(chosen["tap1"], chosen["lemma"])
+    return _named(chosen).join(chosen[[*names, "disagreement", "favours"]])
+
+
+def _named(items: pd.DataFrame) -> pd.DataFrame:
+    """The columns of a wug file, so that one function's result can be given to another."""
+    named = items[[*ITEM, *prefixed(PROPERTY, items)]]
+    return named.rename(columns=lambda column: column.removeprefix(PROPERTY))
 
 
 def _wug_rows(trained: Trained, wugs: TableLike, tag: str | None) -> tuple[pd.DataFrame, pd.Index]:
     """Wugs with their patterns, and the index by which results align with the caller's rows."""
     source = validate(Source, wugs)
-    table = read_wugs(source)
-    lines = table.grid.index
+    rows = trained.wugs(source, tag)
+    lines = by_item(rows)["line"].to_numpy()
     index = pd.RangeIndex(len(lines)) if source.frame is None else source.frame.index[lines - 1]
-    return apply_patterns(trained.entries(table, tag), trained.saved), index
+    return apply_patterns(rows, trained.stored.candidates), index
 
 
 def _pattern_settings(**given: Any) -> PatternSettings:

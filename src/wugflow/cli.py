@@ -30,10 +30,13 @@ Tag = Annotated[str | None, Option(help="The cell; needed if the lexicon has sev
 Models = Annotated[str | None, Option("--models", "--model", help="Names, separated by commas.")]
 Table = Annotated[Path | None, Option("--output", "-o", help="A .tsv, .csv or .parquet file.")]
 Text = Annotated[Path | None, Option("--output", "-o", help="A file, in place of the terminal.")]
-Columns = Annotated[list[str] | None, Option("--column", help="ROLE=HEADER, as in lemma=verb.")]
+Columns = Annotated[
+    list[str] | None,
+    Option("--column", help="ROLE=HEADER, as in lemma=verb. Repeat a role for rivals."),
+]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
 Encoding = Annotated[str, Option(help="Of a text file.")]
-Known = Annotated[list[str] | None, Option(help="TAG=FORM, for each tag in `predict_from`.")]
+Known = Annotated[list[str] | None, Option(help="PROPERTY=VALUE, or TAG=FORM for `predict_from`.")]
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -67,7 +70,14 @@ def check(
 ) -> None:
     """Read a study's files, and say what was read and what deserves a look."""
     is_study = path is not None and path.suffix in (".yaml", ".yml")
-    audit = wugflow.check(data if is_study else path or data, path if is_study else configfile)
+    data, configfile = (data, path) if is_study else (path or data, configfile)
+    if output:
+        from wugflow.settings.study import load_study
+        from wugflow.stages.plan import Plan
+
+        files = Plan(load_study(configfile, data)).files.values()
+        _guard(output, configfile, *(file for listed in files for file in listed))
+    audit = wugflow.check(data, configfile)
     if output:
         return _show(audit, output)
     for language, topic, count, detail, look in audit.itertuples(index=False):
@@ -92,10 +102,11 @@ def patterns(
 
     if output:
         check_table_name(output)
+    _guard(output, file)
     lexicon = {
         "file": file,
         "citation_cell": citation_cell,
-        "columns": _pairs(column),
+        "columns": _lists(column),
         "sheet": sheet,
         "encoding": encoding,
     }
@@ -122,39 +133,49 @@ def score(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score new wugs with a trained model, in the task's submission format."""
-    source = {"file": wugs, "columns": _pairs(column), "sheet": sheet, "encoding": encoding}
-    _write_rows(
-        wugflow.score(source, results=results, model=model, language=language, tag=tag), output
-    )
+    source = {"file": wugs, "columns": _lists(column), "sheet": sheet, "encoding": encoding}
+    _guard(output, wugs, results=results)
+    scored = wugflow.score(source, results=results, model=model, language=language, tag=tag)
+    _write_rows(scored[["lemma", "form", "tag", "score"]], output)
 
 
 @app.command()
 def evaluate(
-    ratings: Path,
+    responses: Annotated[Path, Argument(help="A file, or a quoted pattern such as 'raw/*.csv'.")],
     scores: list[Path],
+    kind: Annotated[str, Option(help="rating, choice or production.")] = "rating",
     scale: Annotated[tuple[float, float] | None, Option(help="Lowest and highest rating.")] = None,
     aggregate: Annotated[str | None, Option(help="mean or median, over participants.")] = None,
-    keep: Annotated[list[str] | None, Option(help="COLUMN=VALUE: use only such ratings.")] = None,
+    wugs: Annotated[Path | None, Option(help="The forms among which people chose.")] = None,
+    keep: Annotated[list[str] | None, Option(help="COLUMN=VALUE: use only such rows.")] = None,
+    drop: Annotated[list[str] | None, Option(help="COLUMN=VALUE: leave such rows out.")] = None,
+    recode: Annotated[list[str] | None, Option(help="COLUMN=OLD=NEW.")] = None,
+    wide: Annotated[str | None, Option(help="Items' headers, as '{lemma} - {form}'.")] = None,
+    properties: Annotated[list[str] | None, Option("--property", help="As gender.")] = None,
     column: Columns = None,
     sheet: Sheet = None,
     encoding: Encoding = "utf-8",
     output: Table = None,
 ) -> None:
-    """Compare anyone's score files with ratings."""
+    """Compare anyone's score files with ratings, choices or productions."""
+    _guard(output, responses, wugs, *scores)
     stems = [path.stem for path in scores]
     named = dict(
         zip(stems if len(set(stems)) == len(stems) else map(str, scores), scores, strict=True)
     )
-    kept: dict[str, list[str]] = {}
-    for name, value in map(_pair, keep or []):
-        kept.setdefault(name, []).append(value)
     table = wugflow.evaluate(
-        ratings,
+        responses,
         named,
+        kind=kind,
         scale=scale,
         aggregate=aggregate,
-        keep=kept,
-        columns=_pairs(column),
+        wugs=wugs,
+        keep=_lists(keep),
+        drop=_lists(drop),
+        recode={name: _pairs(codes) for name, codes in _lists(recode).items()},
+        wide=wide,
+        properties=properties or [],
+        columns=_lists(column),
         sheet=sheet,
         encoding=encoding,
     )
@@ -175,6 +196,7 @@ def inflect(
     output: Table = None,
 ) -> None:
     """List the likely forms of a nonce lemma, ranked by the first model."""
+    _guard(output, results=results)
     forms = wugflow.inflect(
         " ".join(lemma),
         results=results,
@@ -219,6 +241,7 @@ def design(
     output: Text = None,
 ) -> None:
     """Write a wug file of the lemmas and forms on which models disagree most."""
+    _guard(output, lemmas, results=results)
     chosen = wugflow.design(
         lemmas,
         results=results,
@@ -242,6 +265,23 @@ def _pairs(settings: list[str] | None) -> dict[str, Any]:
     return dict(map(_pair, settings or []))
 
 
+def _lists(settings: list[str] | None) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, value in map(_pair, settings or []):
+        found.setdefault(name, []).append(value)
+    return found
+
+
+def _guard(output: Path | None, *inputs: Path | None, results: Path | None = None) -> None:
+    """Refuse an output that is one of the command's inputs."""
+    if output and output.exists():
+        from wugflow.data.files import files_of
+        from wugflow.reruns.guard import opened_files, refuse_inputs
+
+        files = [file for path in inputs if path for file in files_of(path)]
+        refuse_inputs([output], files + (opened_files(results) if results else []), "Change -o.")
+
+
 def _show(table: "pd.DataFrame", output: Path | None) -> None:
     from wugflow.export import write_table
 
@@ -252,8 +292,8 @@ def _show(table: "pd.DataFrame", output: Path | None) -> None:
 
 
 def _write_rows(rows: "pd.DataFrame", output: Path | None) -> None:
+    from wugflow.atomic import write_text
     from wugflow.export import task_format
-    from wugflow.storage import write_text
 
     if output:
         write_text(task_format(rows), output)

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from wugflow.atomic import write_text
 from wugflow.errors import InputError
-from wugflow.storage import write_parquet, write_text
+from wugflow.storage import write_parquet
 
 _LATEX = str.maketrans(
     {sign: f"\\{sign}" for sign in "&%$#_{}"}

@@ -1,8 +1,8 @@
 """Starting the workflow, and a study, from an installed package."""
 
+import re
 import shutil
 import sys
-from itertools import pairwise
 from pathlib import Path
 
 from wugflow.errors import InputError
@@ -31,20 +31,47 @@ models: [m2, m4, mgl, gcm, speaker]
 """
 
 
-def snakemake_command(options: list[str], settings: dict[str, Path | None]) -> list[str]:
+_LISTS = {"--config": "--config", "-C": "--config"}
+_LISTS |= {"--configfile": "--configfile", "--configfiles": "--configfile"}
+"""Options of which Snakemake keeps only the last, without a word."""
+
+
+def refuse_repeated_options(arguments: list[str]) -> None:
+    given = [_LISTS[option] for option in _apart(arguments) if option in _LISTS]
+    for option in {option for option in given if given.count(option) > 1}:
+        raise InputError(
+            f"{option} is given twice, and Snakemake would drop the first. Put all its values "
+            f"after one {option}."
+        )
+
+
+def _apart(arguments: list[str]) -> list[str]:
+    """`--option=value` and `-Cvalue` as two words."""
+    return [
+        part
+        for word in arguments
+        for part in (word.split("=", 1) if word.startswith("--") else re.split("(?<=^-C)=?", word))
+        if part or not word
+    ]
+
+
+def snakemake_command(arguments: list[str], settings: dict[str, Path | None]) -> list[str]:
     """Snakemake with our workflow. Bundled profiles and studies may be given by their names."""
-    options = [part for o in options for part in (o.split("=", 1) if o.startswith("--") else [o])]
-    if options and options[0].endswith((".yaml", ".yml")):
-        options.insert(0, "--configfile")
-    options[1:] = [_bundled(option, value) for option, value in pairwise(options)]
-    # Snakemake keeps only the last --config, and reads `data=2021` as a number.
-    config = [f"{name}={path.resolve()}" for name, path in settings.items() if path]
-    if config:
-        given = [i for i, option in enumerate(options) if option in ("--config", "-C")]
-        if given:
-            options[given[-1] + 1 : given[-1] + 1] = config
-        else:
-            options += ["--config", *config]
+    if arguments and arguments[0].endswith((".yaml", ".yml")):
+        arguments = ["--configfile", *arguments]
+    options: list[str] = []
+    lists: dict[str, list[str]] = {"--configfile": [], "--config": []}
+    option = ""
+    for word in _apart(arguments):
+        option = _LISTS.get(word, word) if word.startswith("-") else option
+        if word not in _LISTS:
+            lists.get(option, options).append(_bundled(option, word))
+    for name, path in settings.items():
+        if path and any(setting.startswith(f"{name}=") for setting in lists["--config"]):
+            raise InputError(f"`{name}` is set by both --{name} and --config. Drop one.")
+        # In full, since Snakemake reads `data=2021` as a number.
+        lists["--config"] += [f"{name}={path.resolve()}"] if path else []
+    options += [word for option, values in lists.items() if values for word in (option, *values)]
     if not any(
         option.startswith(("-c", "--cores", "-j", "--jobs", "--profile")) for option in options
     ):

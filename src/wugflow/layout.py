@@ -1,16 +1,33 @@
-"""Where each result lies. The rules and the stages both take their paths from here."""
+"""Where each result lies."""
 
 from pathlib import Path
 
 from wugflow.settings.inputs import WUG_SETS
 
-REQUESTS = ".requests"
+RECEIPTS = ".wugflow"
+PREPARED = Path(RECEIPTS, "prepared.done")
+"""Only the workflow writes it."""
+SET_ASIDE = "set_aside"
 DESCRIPTION = "model.json"
-SUMMARY_TABLES = ("evaluation", "classes", "differences", "accuracy", "datasets")
+REPORT, SUMMARY, RUN_RECORD = Path("report.html"), Path("summary.txt"), Path("run.json")
+EVALUATED = ("models", "classes", "resamples", "items")
+"""The tables that evaluation stores for each language."""
 
 
-def stamp_of(digest: Path) -> Path:
-    return digest.with_name(f".{digest.stem}.stamp")
+def log_of(step: str) -> Path:
+    return Path("logs", f"{step}.log")
+
+
+def figure_of(*names: str) -> Path:
+    return Path("figures", ".".join([*names, "svg"]))
+
+
+def tsv_of(table: str) -> Path:
+    return Path(f"{table}.tsv")
+
+
+def latex_of(table: str) -> Path:
+    return Path("latex", f"{table}.tex")
 
 
 class LanguageFolder:
@@ -22,24 +39,24 @@ class LanguageFolder:
         self.candidates = root / "fap_candidates.parquet"
         self.audit = root / "audit.tsv"
 
-        data = root / "data"
+        self.data = data = root / "data"
         self.description = data / "language.json"
-        self.entries = data / "entries.parquet"
+        self.conventions = data / "conventions.json"
+        self.digests = data / "digests.json"
+        self.lexemes = data / "lexemes.parquet"
+        self.forms = data / "forms.parquet"
+        self.items = data / "items.parquet"
         self.responses = data / "responses.parquet"
-        self.individual = data / "individual.parquet"
+        self.trials = data / "trials.parquet"
 
-        self.evaluation = root / "evaluation"
-        self.evaluation_record = self.evaluation / "evaluation.json"
-
-    def digest(self, part: str) -> Path:
-        """A small file that changes only when this part of the data does."""
-        return self.root / "data" / f"{part}.sha256"
-
-    def stamp(self, part: str) -> Path:
-        return stamp_of(self.digest(part))
+        self.evaluation_record = root / "evaluation" / "evaluation.json"
 
     def model(self, name: str) -> Path:
         return self.root / "models" / name
+
+    def holdout_model(self, name: str) -> Path:
+        """The same model without the held-out lexemes, which serves only to measure accuracy."""
+        return self.root / "accuracy" / name
 
     def submission(self, model: str, dataset: str) -> Path:
         return self.root / "scores" / f"{model}.{WUG_SETS[dataset]}.tsv"
@@ -50,9 +67,5 @@ class LanguageFolder:
     def scores_record(self, model: str) -> Path:
         return self.root / "scores" / f"{model}.json"
 
-    def score_files(self, model: str) -> list[Path]:
-        submissions = [self.submission(model, dataset) for dataset in WUG_SETS]
-        return [*submissions, self.scores(model), self.scores_record(model)]
-
     def evaluated(self, table: str) -> Path:
-        return self.evaluation / f"{table}.parquet"
+        return self.evaluation_record.with_name(f"{table}.parquet")

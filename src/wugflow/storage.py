@@ -1,8 +1,6 @@
-"""Stored files: written whole or not at all, and marked with the version of their format."""
+"""Stored files, marked with the version of their format."""
 
 import json
-import os
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,30 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from wugflow.atomic import atomic, write_text
 from wugflow.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
 _FORMAT_KEY = b"wugflow_format"
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A scratch path for a file or folder, which becomes `path` once the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        yield scratch
-        if scratch.is_dir():
-            shutil.rmtree(path, ignore_errors=True)
-        scratch.replace(path)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.unlink(missing_ok=True)
-
-
-def write_text(text: str, path: Path) -> None:
-    with atomic(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
 
 
 def write_json(content: dict[str, Any], path: Path) -> None:
@@ -43,9 +22,18 @@ def write_json(content: dict[str, Any], path: Path) -> None:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    content: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-    _check_format(content.pop("format"), path)
-    return content
+    return _read_json(path)[1]
+
+
+def format_of(path: Path) -> int:
+    """Of a JSON file."""
+    return _read_json(path)[0]
+
+
+def _read_json(path: Path) -> tuple[int, dict[str, Any]]:
+    with _stored(path):
+        content = json.loads(path.read_text(encoding="utf-8"))
+        return _checked(content.pop("format"), path), content
 
 
 def write_parquet(frame: pd.DataFrame, path: Path) -> None:
@@ -55,13 +43,24 @@ def write_parquet(frame: pd.DataFrame, path: Path) -> None:
 
 
 def read_parquet(path: Path, columns: list[str] | None = None) -> pd.DataFrame:
-    with pq.ParquetFile(path) as file:
-        _check_format(int(file.schema_arrow.metadata[_FORMAT_KEY]), path)
+    with _stored(path), pq.ParquetFile(path) as file:
+        _checked(int(file.schema_arrow.metadata[_FORMAT_KEY]), path)
         return file.read(columns).to_pandas()
 
 
-def _check_format(version: int, path: Path) -> None:
+@contextmanager
+def _stored(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{path} is missing or damaged. Run the study again.") from None
+
+
+def _checked(version: int, path: Path) -> int:
     if version > FORMAT:
         raise InputError(
             f"{path} has format {version}, and this wugflow reads up to {FORMAT}. Upgrade wugflow."
         )
+    return version

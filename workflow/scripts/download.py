@@ -3,7 +3,7 @@ from pathlib import Path
 import locate  # noqa: F401
 
 from wugflow.data.download import download
-from wugflow.stages.job import job
+from wugflow.stages.job import logged
 
-with job(snakemake.log[0]):
+with logged(Path(snakemake.log[0]), "download"):
     download(snakemake.params.url, snakemake.params.files, Path(snakemake.output[0]))

@@ -23,11 +23,14 @@ class Audit(list[Finding]):
     def read(self, topic: str, number: int, detail: str = "") -> None:
         self.append(Finding(topic, int(number), detail, look=False))
 
-    def flag(self, topic: str, examples: Iterable[str], advice: str = "") -> None:
+    def flag(
+        self, topic: str, examples: Iterable[str], advice: str = "", every: bool = False
+    ) -> None:
         """Record something that deserves a look, if there is any of it."""
         if cases := list(examples):
             distinct = list(dict.fromkeys(cases))
-            shown = "; ".join(distinct[:_EXAMPLES]) + ("; …" if len(distinct) > _EXAMPLES else "")
+            most = len(distinct) if every else _EXAMPLES
+            shown = "; ".join(distinct[:most]) + ("; …" if len(distinct) > most else "")
             self.append(Finding(topic, len(cases), f"{advice}: {shown}" if advice else shown, True))
 
     def table(self) -> pd.DataFrame:

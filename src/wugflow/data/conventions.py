@@ -1,31 +1,75 @@
-"""A language's conventions for words and tags, by which any table becomes entries."""
+"""A language's conventions for words and tags, by which any table's rows are read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import pandas as pd
 from rapidfuzz import process
 
-from wugflow.data.tables import Table
+from wugflow.data.table import Table, map_distinct
 from wugflow.data.tags import cell_of
 from wugflow.errors import InputError
-from wugflow.phonology.segments import MAX_SEGMENTS, Transcription, ipa_share, looks_segmented
+from wugflow.phonology.segments import (
+    MAX_SEGMENTS,
+    are_particles,
+    ipa_share,
+    looks_segmented,
+    uses_capitals,
+)
+from wugflow.phonology.transcription import Transcription
 
-ITEM = ["lemma", "form", "tag"]
 _SAMPLE = 2000
 
 
 def sample_words(table: Table) -> list[str]:
-    """Words from all over a table, enough to tell how it is written."""
-    words = pd.concat([table[role] for role in ("lemma", "form") if role in table.roles])
+    """Enough words to tell how a table is written, whatever the order of its rows."""
+    columns = [table[role] for role in ("lemma", "form") if role in table.roles]
+    words = pd.concat(columns).sort_values()
     return list(words.iloc[:: len(words) // _SAMPLE + 1].str.slice(0, 1000).tolist())
 
 
-def map_distinct(values: pd.Series, function: Callable[[str], str]) -> pd.Series:
-    codes, distinct = pd.factorize(values)
-    mapped = pd.array([function(value) for value in distinct.tolist()], dtype="str")
-    return pd.Series(mapped.take(codes), index=values.index)
+def transcription_of(
+    table: Table,
+    notation: str | None = None,
+    segmented: bool | None = None,
+    capitals: bool | None = None,
+    same: dict[str, str] | None = None,
+    particles: bool | None = None,
+) -> tuple[Transcription, float]:
+    """What is not stated is judged from the table. Also gives its share of words in IPA."""
+    words = sample_words(table)
+    share = ipa_share(words)
+    ipa = notation == "ipa" if notation else share > 0.1
+    segmented = looks_segmented(words) if segmented is None else segmented
+    capitals = (ipa or uses_capitals(words, segmented)) if capitals is None else capitals
+    transcription = Transcription(
+        ipa,
+        segmented,
+        capitals,
+        same or {},
+        lowercase=not capitals and not "".join(words).isupper(),
+        dotless=any("ı" in word or "İ" in word for word in words),
+        particles=particles,
+        prenasalised=True,
+    )
+    return _with_particles(transcription, table), share
+
+
+def _with_particles(transcription: Transcription, table: Table) -> Transcription:
+    if transcription.particles is not None or "form" not in table.roles:
+        return transcription
+    split = table.where(table["form"].str.contains(" + ", regex=False))
+    pairs = list(zip(split["lemma"].tolist(), split["form"].tolist(), strict=True))
+    return replace(transcription, particles=are_particles(pairs) if pairs else None)
+
+
+def are_tags(column: pd.Series, stated: str | None, cells: Collection[str] = ()) -> bool:
+    """A stated `tag` wins over a column without a header, unless that plainly has tags too."""
+    found = {cell_of(tag) for tag in column.unique()[:1000]}
+    compound = column.head(1000).str.contains(";", regex=False).mean() > 0.5
+    return stated is None or compound or not found.isdisjoint([cell_of(stated), *cells])
 
 
 @dataclass(frozen=True)
@@ -36,8 +80,10 @@ class Conventions:
     """The tag of files that have no tag column."""
     predict_from: list[str]
     cells: dict[str, str] = field(default_factory=dict)
-    """The lexicon's cells, each with the tag that it first has there."""
+    """The lexicon's cells, each with its commonest tag."""
     ipa_share: float = 0.0
+    properties: dict[str, list[str]] = field(default_factory=dict)
+    """Each property's values in the lexicon."""
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -46,16 +92,31 @@ class Conventions:
     def from_json(cls, content: dict[str, Any]) -> Self:
         return cls(**{**content, "transcription": Transcription(**content["transcription"])})
 
+    def for_table(self, table: Table) -> Self:
+        """Where the lexicon has no ` + `, the wugs show what it means."""
+        return replace(self, transcription=_with_particles(self.transcription, table))
+
     def for_items(self, items: pd.DataFrame) -> Self:
         """Files of responses and scores often leave out the one cell that the wugs test."""
         return replace(self, tag=items["tag"].iloc[0]) if items["cell"].nunique() == 1 else self
 
+    def are_tags(self, column: pd.Series) -> bool:
+        return are_tags(column, self.tag, [*self.cells, *map(cell_of, self.same_tags)])
+
     def cell(self, tag: str) -> str:
         cell = cell_of(tag)
-        same = {cell_of(alias): cell_of(target) for alias, target in self.same_tags.items()}
-        for _ in same:
-            cell = same.get(cell, cell)
-        return cell
+        for _ in self._same_cells:
+            cell = self._same_cells.get(cell, cell)
+        return self._stored_cells.get(cell, cell)
+
+    @cached_property
+    def _same_cells(self) -> dict[str, str]:
+        return {cell_of(alias): cell_of(target) for alias, target in self.same_tags.items()}
+
+    @cached_property
+    def _stored_cells(self) -> dict[str, str]:
+        """Format 1 left what stands in brackets as it was written."""
+        return {cell_of(cell): cell for cell in self.cells}
 
     def unknown_tag(self, tag: str) -> str:
         closest = self.cells[process.extractOne(self.cell(tag), list(self.cells))[0]]
@@ -84,8 +145,11 @@ class Conventions:
     def known_cells(self, table: Table) -> pd.Series:
         tags = self.tags(table)
         cells = map_distinct(tags, self.cell)
-        table.refuse(~cells.isin(list(self.cells)), lambda line: self.unknown_tag(tags[line]))
+        table.refuse(~cells.isin(list(self.cells)), lambda row: self.unknown_tag(tags[row]))
         return cells
+
+    def keys(self, words: pd.Series) -> pd.Series:
+        return map_distinct(words, self.transcription.match_key)
 
     def lexicon_rows(self, table: Table) -> pd.DataFrame:
         transcription = self.transcription
@@ -93,14 +157,15 @@ class Conventions:
         def read(word: str) -> str:
             return transcription.merged(transcription.tokens(word, transcription.segmented))
 
+        cells = map_distinct(self.tags(table), self.cell)
         if self.cells:
             self._check_notation(table)
             if looks_segmented(sample_words(table)) != transcription.segmented:
-                return self.wug_rows(table, {})
-        return self._rows(table, read, map_distinct(self.tags(table), self.cell))
+                return self._rows(table, self.wug_reader(table, {}), cells)
+        return self._rows(table, read, cells)
 
-    def wug_rows(self, table: Table, unseen: dict[str, str]) -> pd.DataFrame:
-        """Entries in the lexicon's segments and cells. `unseen` collects segments that it lacks."""
+    def wug_reader(self, table: Table, unseen: dict[str, str]) -> Callable[[str], str]:
+        """Words in the lexicon's segments. `unseen` collects the segments that it lacks."""
         self._check_notation(table)
         spaced = looks_segmented(sample_words(table))
 
@@ -109,43 +174,40 @@ class Conventions:
             segmented = " " in word and (spaced or self.transcription.segmented)
             return self.transcription.wug_segments(word, segmented, unseen)
 
-        rows = self._rows(table, read, self.known_cells(table))
-        for tag in self.predict_from:
-            if tag != "lemma" and len(self.predict_from) > 1:
-                if tag not in table:
-                    raise InputError(
-                        f"{table.name}: `predict_from` needs each wug's form in {tag}. "
-                        f"Add a column headed {tag}."
-                    )
-                rows[tag] = _words(table, tag, read)
-        return rows
+        return read
+
+    def wug_rows(self, table: Table, read: Callable[[str], str]) -> pd.DataFrame:
+        return self._rows(table, read, self.known_cells(table))
 
     def _rows(self, table: Table, read: Callable[[str], str], cells: pd.Series) -> pd.DataFrame:
         form = "form" if "form" in table.roles else "lemma"
+        spellings = {r: table[r] if r in table.roles else "" for r in ("spelling", "spelled_form")}
         return pd.DataFrame(
             {
                 "lemma": table["lemma"],
                 "form": table[form],
                 "tag": self.tags(table),
-                "tap1": _words(table, "lemma", read),
-                "tap2": _words(table, form, read),
+                "tap1": segments_in(table, "lemma", read),
+                "tap2": segments_in(table, form, read),
                 "cell": cells,
+                **spellings,
             }
         )
 
     def _check_notation(self, table: Table) -> None:
         words = sample_words(table)
         share = ipa_share(words)
-        spelled_wugs = share == 0 and self.ipa_share > 0.7 and len(set(words)) >= 20
-        if spelled_wugs or (share > 0.5 and self.ipa_share == 0):
-            theirs, ours = ("spelling", "IPA") if spelled_wugs else ("IPA", "spelling")
+        schwa = any("ə" in word for word in words)
+        spelled = share == 0 and not schwa and self.ipa_share > 0.7 and len(set(words)) >= 20
+        if spelled or (share > 0.5 and self.ipa_share == 0 and not self.transcription.ipa):
+            theirs, ours = ("spelling", "IPA") if spelled else ("IPA", "spelling")
             raise InputError(
                 f"{table.name} seems to be in {theirs} and the lexicon in {ours}. Use one notation "
                 "in both, or choose other `columns`."
             )
 
 
-def _words(table: Table, column: str, read: Callable[[str], str]) -> pd.Series:
+def segments_in(table: Table, column: str, read: Callable[[str], str]) -> pd.Series:
     def too_long(_: int) -> str:
         return f"the {column} has over {MAX_SEGMENTS} segments, which is the limit. Check the row."
 
@@ -153,8 +215,8 @@ def _words(table: Table, column: str, read: Callable[[str], str]) -> pd.Series:
     table.refuse(words.str.len() > 10 * MAX_SEGMENTS, too_long)
     table.refuse(
         words.str.contains("[\x01-\x1f\ufffd]"),
-        lambda line: (
-            f"the {column} {words[line]!r} has a line break, a control code or a character lost "
+        lambda row: (
+            f"the {column} {words[row]!r} has a line break, a control code or a character lost "
             "in saving. Type it again."
         ),
     )

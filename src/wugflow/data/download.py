@@ -6,9 +6,9 @@ from pathlib import Path
 from urllib.parse import quote
 from urllib.request import urlopen
 
+from wugflow.atomic import atomic
 from wugflow.data.files import blob_id
 from wugflow.errors import InputError
-from wugflow.storage import atomic
 
 
 def download(url: str, files: dict[str, str], path: Path) -> None:

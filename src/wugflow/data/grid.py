@@ -1,41 +1,50 @@
 """A text file, workbook or DataFrame as a grid of strings, indexed by line number."""
 
+import codecs
 import csv
 import io
-import zipfile
+import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
+from pathlib import Path
 
 import pandas as pd
 import webencodings
 
-from wugflow.data.files import check_file, check_size
+from wugflow.data import workbooks
+from wugflow.data.files import read_bytes
 from wugflow.errors import InputError, suggest
 from wugflow.settings.inputs import Source
 
-MAX_COLUMNS = 1000
+MAX_COLUMNS = 5000
+MAX_CELLS = 100_000_000
 _ODD_SPACES = "[\u00a0\u2000-\u200a\u202f\u3000]"
 _INVISIBLE = "[\u200b\u200e\u200f\u202a-\u202e\ufeff\u00ad]"
+# As PCIbex writes them. A word may begin with # too, but then a tab follows on its line.
+_COMMENT = re.compile(r"^#( [^\t\n]*)?$", re.MULTILINE)
+_MGL_SECTION = re.compile(r"^Input forms:\s*$(.*?)(?=^[A-Z][a-z]+ [a-z]+:\s*$|\Z)", re.M | re.S)
+
+Rows = Iterable[tuple[int, list[str]]]
 
 
-def read_grid(source: Source) -> tuple[pd.DataFrame, str]:
+def read_grid(path: Path, source: Source) -> tuple[pd.DataFrame, str]:
     """The rows that are not blank, without stray spaces, and the separator (a tab if none)."""
     separator = "\t"
     if source.frame is not None:
-        body = source.frame.astype("str").set_axis(range(source.frame.shape[1]), axis=1)
-        header = pd.DataFrame([list(map(str, source.frame.columns))])
-        grid = pd.concat([header, body], ignore_index=True)
-    elif source.file.suffix.lower() in (".xlsx", ".xlsm"):
-        grid = _read_workbook(source)
+        grid = _of_frame(source.frame)
+    elif path.suffix.lower() in workbooks.SUFFIXES:
+        grid = _of_rows(_sheet(path, source.sheet), path)
+    elif path.suffix.lower() == ".json":
+        grid = _of_frame(_records(_read_text(path, source.encoding), path))
     else:
-        text = _read_text(source)
-        separator = _separator(text[:20_000])
-        grid = _split(text, separator, source)
+        rows, separator = _text_rows(_read_text(path, source.encoding), path)
+        grid = _of_rows(rows, path)
     grid = grid.astype("str").fillna("").apply(_tidy)
     grid = grid[(grid != "").any(axis=1)]
     if grid.empty:
-        raise InputError(f"{source.file} is empty. Fill it in, or remove it from the study.")
+        raise InputError(f"{path} is empty. Fill it in, or remove it from the study.")
     return grid, separator
 
 
@@ -47,38 +56,84 @@ def _tidy(column: pd.Series) -> pd.Series:
     )
 
 
-def _read_workbook(source: Source) -> pd.DataFrame:
-    path = source.file
-    check_file(path)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            check_size(path, sum(part.file_size for part in archive.infolist()))
-        sheets = pd.read_excel(
-            path, None, header=None, dtype=str, na_filter=False, engine="openpyxl"
-        )
-    except (zipfile.BadZipFile, KeyError, OSError):
-        raise InputError(f"{path} is not an xlsx workbook. Save it again as .xlsx.") from None
-    filled = [name for name, sheet in sheets.items() if not sheet.empty] or list(sheets)[:1]
-    name = source.sheet or (filled[0] if len(filled) == 1 else "")
+def _of_frame(frame: pd.DataFrame) -> pd.DataFrame:
+    body = frame.astype("str").set_axis(range(frame.shape[1]), axis=1)
+    return pd.concat([pd.DataFrame([list(map(str, frame.columns))]), body], ignore_index=True)
+
+
+def _of_rows(numbered: Rows, path: Path) -> pd.DataFrame:
+    numbers, rows, width = [], [], 0
+    for number, row in numbered:
+        numbers.append(number)
+        rows.append(row)
+        if len(row) > width:
+            width = len(row)
+        if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
+            raise InputError(
+                f"{path}, line {number}: over {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, "
+                "which is the limit. Delete stray cells, or give each response a row of its own."
+            )
+    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), numbers, dtype="str")
+
+
+def _sheet(path: Path, name: str | None) -> Rows:
+    sheets = workbooks.read_workbook(path)
+    filled = [name for name, rows in sheets.items() if rows] or list(sheets)[:1]
+    name = name or (filled[0] if len(filled) == 1 else "")
     if name not in sheets:
         raise InputError(f"{path}: set `sheet` to the one to read. {suggest(name, filled)}")
-    return sheets[name].set_axis(sheets[name].index + 1)
+    return sheets[name]
 
 
-def _read_text(source: Source) -> str:
-    path = source.file
-    check_file(path)
+def _records(text: str, path: Path) -> pd.DataFrame:
+    """A list of trials, as jsPsych saves it. Values become what its CSV files would have."""
+    try:
+        return pd.DataFrame(
+            {key: v if isinstance(v, str) else json.dumps(v) for key, v in record.items()}
+            for record in json.loads(text)
+        )
+    except (ValueError, AttributeError, TypeError):
+        raise InputError(
+            f"{path} is neither a JSON list of rows nor the descriptor of a Paralex package. "
+            "Save it as CSV."
+        ) from None
+
+
+def _read_text(path: Path, label: str) -> str:
     remedy = "Save it as UTF-8 text or as xlsx, or set its `encoding`."
     try:
-        text: str = webencodings.decode(path.read_bytes(), source.encoding, errors="strict")[0]
+        # A byte order mark has the last word.
+        text: str = webencodings.decode(read_bytes(path), _encoding(label), errors="strict")[0]
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not {source.encoding}. {remedy}") from None
+        raise InputError(f"{path}, line {line}: this is not {label}. {remedy}") from None
     except LookupError:
-        raise InputError(f"{path}: {source.encoding!r} is not an encoding. {remedy}") from None
+        raise InputError(f"{path}: {label!r} is not an encoding. {remedy}") from None
     if "\0" in text:
-        raise InputError(f"{path} is not {source.encoding} text. {remedy}")
+        raise InputError(f"{path} is not {label} text. {remedy}")
     return text
+
+
+def _encoding(label: str) -> webencodings.Encoding:
+    """By a browser's name for it, or by Python's."""
+    if known := webencodings.lookup(label):
+        return known
+    "".encode(label)  # This refuses what is no encoding of text, such as `hex`.
+    return webencodings.Encoding(label, codecs.lookup(label))
+
+
+def _text_rows(text: str, path: Path) -> tuple[Rows, str]:
+    text = io.StringIO(text, newline=None).read()
+    if "Input forms:" in text and (section := _MGL_SECTION.search(text)):
+        # The Java MGL's file. Its columns are fixed, so its heading gives way to their header.
+        above = "\n" * text.count("\n", 0, section.start())
+        rows = _tab_rows(io.StringIO(above + "lemma\tform\tcount\n" + section[1].lstrip("\n")))
+        return ((number, row[:3]) for number, row in rows), "\t"
+    if _COMMENT.match(text):
+        text = _COMMENT.sub("", text)
+    separator = _separator(text[:100_000])
+    lines = io.StringIO(text)
+    return _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, path), separator
 
 
 def _separator(sample: str) -> str:
@@ -100,22 +155,6 @@ def _separator(sample: str) -> str:
     return max("\t,|;", key=evenness)
 
 
-def _split(text: str, separator: str, source: Source) -> pd.DataFrame:
-    lines = io.StringIO(text, newline=None)
-    numbers, rows = [], []
-    for number, row in (
-        _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, source)
-    ):
-        if len(row) > MAX_COLUMNS:
-            raise InputError(
-                f"{source.file}, line {number}: over {MAX_COLUMNS} columns, which is the limit. "
-                "Give each item or response a row of its own."
-            )
-        numbers.append(number)
-        rows.append(row)
-    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), numbers, dtype="str")
-
-
 def _tab_rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     """A lone quote is a segment in some transcriptions, so only whole fields are unquoted."""
     for number, line in enumerate(lines, 1):
@@ -130,9 +169,7 @@ def _tab_rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         yield number, row
 
 
-def _csv_rows(
-    lines: Iterable[str], separator: str, source: Source
-) -> Iterator[tuple[int, list[str]]]:
+def _csv_rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     trimmed = (line.rstrip(" \n") + "\n" for line in lines)
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     start = 1
@@ -142,6 +179,6 @@ def _csv_rows(
             start = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
-            f"{source.file}, line {start}: {error}. Close the quote or shorten the field, or "
+            f"{path}, line {start}: {error}. Close the quote or shorten the field, or "
             "separate the columns by tabs."
         ) from None

@@ -1,41 +1,53 @@
-"""Predicting from forms other than the lemma.
-
-An item gets one row for each known form, with that form as `tap1` and a cell that records where
-it came from. Patterns and models then need to know nothing about it.
-"""
+"""Predicting from forms other than the lemma."""
 
 import pandas as pd
+from rapidfuzz.distance import Indel
 
+from wugflow.columns import KNOWN, prefixed
+from wugflow.data.audit import Audit
 from wugflow.data.conventions import Conventions
 
-_FROM = ";from:"
+
+def nearest_forms(forms: pd.DataFrame, known: pd.DataFrame, column: str) -> pd.Series:
+    """For each form, its lexeme's known form, or NaN. Of several, the one most like it."""
+    options = known[["lexeme", column]].drop_duplicates().sort_values(column)
+    found = forms["lexeme"].map(options.drop_duplicates("lexeme").set_index("lexeme")[column])
+    several = options[options.duplicated("lexeme", keep=False)].groupby("lexeme")[column].agg(list)
+    choosing = forms[forms["lexeme"].isin(several.index)]
+    if len(choosing):
+        found[choosing.index] = [
+            min(rivals, key=lambda rival: Indel.distance(rival, form))
+            for rivals, form in zip(several[choosing["lexeme"]], choosing[column], strict=True)
+        ]
+    return found.astype("str")
 
 
-def with_known_forms(lexicon: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
-    """The rows of the lexemes that have every known form, with a column for each of them."""
-    for tag in conventions.predict_from:
-        if tag != "lemma":
-            in_cell = lexicon["cell"] == conventions.known_cell(tag, "predict_from")
-            known = lexicon[in_cell].drop_duplicates("tap1").set_index("tap1")["tap2"]
-            lexicon = lexicon.assign(**{tag: lexicon["tap1"].map(known)})
-    return lexicon.dropna()
-
-
-def by_source(rows: pd.DataFrame, conventions: Conventions) -> pd.DataFrame:
-    """A row per item and known form. Where there is no column for it, the lemma is that form."""
-    parts = []
-    for tag in conventions.predict_from:
-        origin = (
-            ""
-            if tag == "lemma"
-            else _FROM + conventions.known_cell(tag, "predict_from").replace(";", ".")
+def with_known_forms(forms: pd.DataFrame, conventions: Conventions, audit: Audit) -> pd.DataFrame:
+    """The forms, with a column for each tag that they are predicted from."""
+    for tag in (tag for tag in conventions.predict_from if tag != "lemma"):
+        known = forms[forms["cell"] == conventions.known_cell(tag, "predict_from")]
+        forms = forms.assign(**{KNOWN + tag: nearest_forms(forms, known, "tap2")})
+        distinct = known.drop_duplicates(["lexeme", "tap2"])
+        audit.flag(
+            "lexemes with several known forms",
+            sorted(distinct.loc[distinct.duplicated("lexeme"), "lemma"].unique()),
+            f"variants in {tag}, or homophones that a `lexeme` column would tell apart; each "
+            "form is paired with the nearest",
         )
-        known = rows[tag] if origin and tag in rows else rows["tap1"]
-        parts.append(rows.assign(tap1=known, cell=rows["cell"] + origin, source=tag))
-    extra = [tag for tag in conventions.predict_from if tag != "lemma"]
-    table = pd.concat(parts).drop(columns=extra, errors="ignore")
-    return table.sort_index(kind="stable").reset_index(drop=True)
+    lacking = forms[forms[prefixed(KNOWN, forms)].isna().any(axis=1)].drop_duplicates("lexeme")
+    audit.flag("lexemes left out for want of a known form", lacking["lemma"])
+    return forms
 
 
-def target_cells(cells: pd.Series) -> pd.Series:
-    return cells.str.replace(f"{_FROM}.*", "", regex=True)
+def by_source(rows: pd.DataFrame, predict_from: list[str]) -> pd.DataFrame:
+    """A row for each `id` and known form, with that form as `tap1`.
+
+    Where there is no column for it, the lemma is that form.
+    """
+    known = prefixed(KNOWN, rows)
+    rows = rows.dropna(subset=known)
+    parts = [
+        rows.assign(tap1=rows.get(KNOWN + tag, rows["tap1"]), source=tag) for tag in predict_from
+    ]
+    table = pd.concat(parts).drop(columns=known)
+    return table.sort_values("id", kind="stable", ignore_index=True)

@@ -1,123 +1,167 @@
-"""One language's four datasets, read and checked."""
+"""One language's files, read and checked, as tables that are joined by id."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
+from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.audit import Audit, pairs
-from wugflow.data.conventions import ITEM, Conventions
-from wugflow.data.known_forms import by_source, with_known_forms
-from wugflow.data.lexicon import read_lexicon, segments_of
-from wugflow.data.responses import KEY, keys, listing, read_measure, summarise
-from wugflow.data.tables import Table, read_table
-from wugflow.settings.inputs import DEV, TEST, TRAIN, Inputs, Source
+from wugflow.data.conventions import Conventions
+from wugflow.data.experiment import Measured, read_items, read_measure
+from wugflow.data.items import KEY, key_of, read_wugs
+from wugflow.data.known_forms import by_source
+from wugflow.data.lexicon import audit_particles, read_lexicon
+from wugflow.data.matching import Matcher
+from wugflow.data.reading import audit_table
+from wugflow.data.responses.exports import read_export
+from wugflow.settings.inputs import DEV, HELDOUT, TEST, Inputs
 
-_COLUMNS = ["dataset", "row", *ITEM, "source", "tap1", "tap2", "cell"]
-_MEASURE = {"dataset": "str", "measure": "str", "row": "int64", "value": "float64"}
-_RESPONSES = _MEASURE | {"unit": "float64", "n": "int64"}
-_RESPONSES |= dict.fromkeys(["lemma_key", "class", "aggregate"], "str")
-_INDIVIDUAL = _MEASURE | {"participant": "str"}
+_WORDS = ["dataset", "row", "lemma", "form", "tag", "source", "tap1", "tap2", "cell"]
+_ITEMS = dict.fromkeys([*_WORDS, *KEY, "class", "spelling", "spelled_form"], "str")
+_ITEMS = {"id": "int64"} | _ITEMS | {"row": "int64", "produced": "bool"}
+del _ITEMS["source"]
+_LABELS = {"dataset": "str", "measure": "str", "response_id": "int64"}
+_RESPONSES = _LABELS | {"item": "int64", "prompt": "int64", "lemma": "str", "class": "str"}
+_RESPONSES |= {"value": "float64", "n": "float64"}
+_TRIALS = _LABELS | {"trial": "int64", "participant": "str", "response": "float64"}
 
 
 @dataclass(frozen=True)
 class Language:
-    rows: pd.DataFrame
-    """A row per input row, and no responses: nothing that learns can see them."""
+    lexemes: pd.DataFrame
+    forms: pd.DataFrame
+    items: pd.DataFrame
     responses: pd.DataFrame
-    individual: pd.DataFrame
+    trials: pd.DataFrame
     conventions: Conventions
     audit: Audit
-    statistics: dict[str, float]
-    """The paper's Table 1."""
+    measures: list[dict[str, Any]]
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        return words_of(self.lexemes, self.forms, self.items, self.conventions)
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        learnt, forms = self.forms["learnt"], self.forms
+        return {
+            "lexemes": forms.loc[learnt, "lexeme"].nunique(),
+            "rows": int(learnt.sum()),
+            "drawn_rows": int((learnt & (forms["dataset"] == HELDOUT)).sum()),
+            "further_rows": int((~learnt).sum()),
+            "rows_with_shares": int((learnt & forms["share"].notna()).sum()),
+            "wugs": len(self.items),
+            "produced_wugs": int(self.items["produced"].sum()),
+        }
+
+    @property
+    def statistics(self) -> dict[str, float]:
+        """The paper's Table 1."""
+        train = self.forms[self.forms["learnt"]]
+        cells_per_pair = train.groupby(["tap1", "tap2"], sort=False)["cell"].nunique()
+        return {
+            "entries": len(train),
+            "phonemes": len(self.conventions.transcription.inventory),
+            "tags": train["cell"].nunique(),
+            "syncretism": round(100 * float((cells_per_pair > 1).mean()), 1),
+        }
+
+
+def words_of(
+    lexemes: pd.DataFrame, forms: pd.DataFrame, items: pd.DataFrame, conventions: Conventions
+) -> pd.DataFrame:
+    """A row for each form or item, with its `id`, and each form that it is predicted from."""
+    properties = prefixed(PROPERTY, lexemes)
+    real = forms.join(lexemes.set_index("lexeme")[properties], on="lexeme").assign(produced=False)
+    wugs = items.assign(learnt=False, lexeme=-1, count=float("nan"), share=float("nan"))
+    columns = [*_WORDS, "id", "lexeme", "count", "share", "learnt", "produced", *properties]
+    parts = [by_source(part, conventions.predict_from)[columns] for part in (real, wugs)]
+    return pd.concat(parts, ignore_index=True)
 
 
 def read_language(inputs: Inputs, unofficial: Sequence[str] = ()) -> Language:
     """`unofficial` names the files that differ from a published study's."""
     audit = Audit()
-    lexicon, conventions = read_lexicon(inputs, audit)
-    lexicon["row"] = lexicon.groupby("dataset").cumcount()
-    usable = with_known_forms(lexicon, conventions)
-    lacking = lexicon.loc[~lexicon.index.isin(usable.index), "lemma"].unique()
-    audit.flag("lexemes left out for want of a known form", lacking)
-
-    wug_sets, responses, individual = {}, [], []
+    lexemes, forms, conventions = read_lexicon(inputs, audit)
+    sets: dict[str, pd.DataFrame] = {}
+    measured: list[tuple[str, Measured]] = []
     unseen: dict[str, str] = {}
     for dataset in inputs.wug_sets():
         measures = {"rating": inputs.test} if dataset == TEST and inputs.test else inputs.responses
-        tables = {name: read_measure(m, dataset == TEST) for name, m in measures.items()}
-        if dataset == DEV and inputs.wugs:
-            listed = read_wugs(inputs.wugs)
-        else:
-            first = next(iter(measures))
-            listed = listing(tables[first], measures[first], conventions)
-        items = wug_sets[dataset] = _items(listed, conventions, unseen).assign(dataset=dataset)
+        wugs = read_wugs(inputs.wugs, conventions) if dataset == DEV and inputs.wugs else None
+        exports = {
+            name: (measure, read_export(measure, conventions, wugs, audit, rated=dataset == DEV))
+            for name, measure in measures.items()
+        }
+        if wugs:
+            audit_table(wugs, audit)
+        undecided = conventions.transcription.particles is None
+        conventions = conventions.for_table(wugs or next(iter(exports.values()))[1])
+        items = read_items(wugs, exports, conventions, unseen)
+        items = items.assign(dataset=dataset, id=sum(map(len, sets.values())) + items["row"])
+        items = sets[dataset] = _with_all_properties(items, conventions, dataset, audit)
         audit.read("dev wugs" if dataset == DEV else "test wugs", len(items))
-        audit.flag("title lines skipped", listed.titles)
-        audit.flag("wugs listed again", pairs(items[items.duplicated(KEY)]), "each copy is kept")
-        for name, table in tables.items():
-            if {"rating", "response"}.isdisjoint(table.roles) or (
-                dataset == TEST and (table["rating"] == "").all()
-            ):
-                continue
-            found = summarise(
-                name, table, measures[name], items, conventions.for_items(items), audit
-            )
-            labels = {"dataset": dataset, "measure": name}
-            responses.append(found.items.assign(**labels))
-            individual.append(found.individual.assign(**labels))
+        audit.flag(
+            "wugs listed again", pairs(items[items.duplicated(key_of(items))]), "each copy is kept"
+        )
+        if undecided:
+            audit_particles(conventions.transcription, items, audit)
+        for name, (measure, table) in exports.items():
+            unrated = "rating" not in table.roles or (table["rating"] == "").all()
+            if not (dataset == TEST and measure.kind == "rating" and unrated):
+                matcher = Matcher(items, conventions)
+                measured.append((dataset, read_measure(name, measure, table, matcher, audit)))
     audit.flag("wug segments missing from the lexicon", readings(unseen))
-    _audit_overlaps(lexicon, wug_sets, audit)
+    _audit_overlaps(forms, sets, audit)
     audit.flag("files that are not the official ones", unofficial)
-    rows = [by_source(part, conventions)[_COLUMNS] for part in (usable, *wug_sets.values())]
+
+    def stacked(table: str, types: dict[str, str]) -> pd.DataFrame:
+        labelled = [
+            getattr(m, table).assign(dataset=d, measure=m.facts["measure"]) for d, m in measured
+        ]
+        return _stacked(labelled, types)
+
+    own = [*prefixed(PROPERTY, lexemes)]
     return Language(
-        rows=pd.concat(rows, ignore_index=True),
-        responses=_stacked(responses, _RESPONSES),
-        individual=_stacked(individual, _INDIVIDUAL),
-        conventions=conventions,
-        audit=audit,
-        statistics=_statistics(lexicon[lexicon["dataset"] == TRAIN] if inputs.heldout else lexicon),
+        lexemes,
+        forms,
+        _stacked(list(sets.values()), _ITEMS | dict.fromkeys(own, "str")),
+        stacked("responses", _RESPONSES),
+        stacked("trials", _TRIALS),
+        conventions,
+        audit,
+        [{"dataset": dataset, **found.facts} for dataset, found in measured],
     )
 
 
+def _with_all_properties(
+    items: pd.DataFrame, conventions: Conventions, dataset: str, audit: Audit
+) -> pd.DataFrame:
+    lacking = [name for name in conventions.properties if PROPERTY + name not in items]
+    audit.flag("properties that the wugs lack", lacking, f"in {dataset} they count as blank")
+    return items.assign(**{PROPERTY + name: "" for name in lacking})
+
+
 def readings(unseen: dict[str, str]) -> list[str]:
-    return [
-        f"{segment} kept as a new segment" if read == segment else f"{segment} read as {read}"
-        for segment, read in sorted(unseen.items())
-    ]
+    how = {segment: f"read as {read}" if read else "left out" for segment, read in unseen.items()}
+    how |= {segment: "kept as a new segment" for segment, read in unseen.items() if read == segment}
+    return [f"{segment} {how[segment]}" for segment in sorted(how)]
 
 
-def read_wugs(source: Source) -> Table:
-    table = read_table(source, ["lemma", "form"], ["tag", "class"], [*ITEM, "rating"])
-    return table.where(table.selected(source))
-
-
-def _items(table: Table, conventions: Conventions, unseen: dict[str, str]) -> pd.DataFrame:
-    items = conventions.wug_rows(table, unseen).assign(**keys(table, conventions))
-    items["class"] = table["class"] if "class" in table.roles else ""
-    return items.assign(row=range(len(items))).reset_index(drop=True)
-
-
-def _audit_overlaps(lexicon: pd.DataFrame, wug_sets: dict[str, pd.DataFrame], audit: Audit) -> None:
-    if wug_sets:
-        wugs = pd.concat(wug_sets.values())
-        real = wugs["tap1"].isin(lexicon["tap1"].unique())
+def _audit_overlaps(forms: pd.DataFrame, sets: dict[str, pd.DataFrame], audit: Audit) -> None:
+    if sets:
+        wugs = pd.concat(sets.values())
+        real = wugs["tap1"].isin(forms["tap1"].unique())
         audit.flag("wugs that are real words", pairs(wugs[real]), "the lexicon has their lemma")
-    if len(wug_sets) == 2:
-        both = wug_sets[TEST].merge(wug_sets[DEV][KEY].drop_duplicates())
+    if len(sets) == 2:
+        both = sets[TEST].merge(sets[DEV][KEY].drop_duplicates())
         audit.flag("items in both wug sets", pairs(both))
 
 
 def _stacked(parts: list[pd.DataFrame], types: dict[str, str]) -> pd.DataFrame:
+    """These columns, even if there are no rows, and then any others."""
+    parts = [part for part in parts if len(part)]
     table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame(columns=list(types))
-    return table[list(types)].astype(types)
-
-
-def _statistics(train: pd.DataFrame) -> dict[str, float]:
-    cells_per_pair = train.groupby(["tap1", "tap2"], sort=False)["cell"].nunique()
-    return {
-        "entries": len(train),
-        "phonemes": len(segments_of(train)),
-        "tags": train["cell"].nunique(),
-        "syncretism": round(100 * float((cells_per_pair > 1).mean()), 1),
-    }
+    return table[list(dict.fromkeys([*types, *table]))].astype(types)

@@ -2,122 +2,150 @@
 
 import hashlib
 from dataclasses import replace
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from wugflow.columns import PROPERTY
 from wugflow.data.audit import Audit, pairs
-from wugflow.data.conventions import ITEM, Conventions, map_distinct, sample_words
-from wugflow.data.files import is_paralex
-from wugflow.data.paralex import read_paralex
-from wugflow.data.tables import Table, read_table
+from wugflow.data.conventions import Conventions, transcription_of
+from wugflow.data.feature_tables import features_of, read_feature_table
+from wugflow.data.headers import Layout, require
+from wugflow.data.known_forms import with_known_forms
+from wugflow.data.lexemes import properties_in, with_lexemes, with_shares
+from wugflow.data.table import Table, map_distinct
 from wugflow.data.tags import cell_of
-from wugflow.errors import InputError
-from wugflow.phonology.features import ipa_features
-from wugflow.phonology.segments import (
-    Transcription,
-    ipa_share,
-    normalise,
-    split_word,
-)
-from wugflow.settings.inputs import HELDOUT, TRAIN, Inputs, LexiconSource, Source
+from wugflow.data.word_lists import read_word_list
+from wugflow.phonology.segments import split_word
+from wugflow.phonology.transcription import Transcription
+from wugflow.settings.inputs import HELDOUT, TRAIN, Inputs
 
-_TASK_COLUMNS = [*ITEM, "spelled lemma", "spelled form"]
-_FEATURE_VALUES = {"+": 1, "1": 1, "+1": 1, "-": -1, "−": -1, "-1": -1, "0": 0, "": 0}
+_ENTRY = ["tap1", "tap2", "cell"]
 
 
-def read_lexicon(inputs: Inputs, audit: Audit) -> tuple[pd.DataFrame, Conventions]:
-    tables = _tables(inputs.lexicon, audit)
-    words = [word for table in tables for word in sample_words(table)]
-    transcription = Transcription.of(words, inputs.notation, inputs.segmented, inputs.same_segments)
+class RealWords(NamedTuple):
+    lexemes: pd.DataFrame
+    """`lexeme`, the user's `name` for it, `lemma`, `spelling`, and the properties."""
+    forms: pd.DataFrame
+    """`id`, `lexeme`, `dataset`, `row`, the words as written and as segments, `cell`, `count`,
+    `share`, the known forms, and `learnt`: whether the models that score wugs learn from it."""
+    conventions: Conventions
+
+
+def read_lexicon(inputs: Inputs, audit: Audit) -> RealWords:
+    table = read_word_list(inputs.lexicon, inputs, audit)
+    features = read_feature_table(inputs, "segmented" in table.roles)
+    transcription, ipa_share = _transcription(table, features, inputs)
     conventions = Conventions(transcription, inputs.same_tags, inputs.tag, inputs.predict_from)
-    rows = pd.concat(map(conventions.lexicon_rows, tables), ignore_index=True).assign(dataset=TRAIN)
-    audit.read("lexicon rows", len(rows), inputs.lexicon.file.name)
-    if not inputs.heldout:
-        rows.loc[_held_out(rows, inputs.holdout), "dataset"] = HELDOUT
+    forms = _forms(table, conventions, inputs).assign(dataset=TRAIN, learnt=True)
+    audit.read("lexicon rows", len(forms), inputs.lexicon.file.name)
+    conventions = knowing(replace(conventions, ipa_share=ipa_share), forms)
+    _audit_writing(conventions, forms, audit)
+    found = features_of(features, bool(inputs.features), conventions.transcription, audit)
+    transcription = replace(conventions.transcription, features=found)
+    conventions = replace(conventions, transcription=transcription)
 
-    train = rows[rows["dataset"] == TRAIN]
-    inventory = segments_of(train)
-    if inputs.features:
-        features = _read_features(inputs.features, inventory, audit)
-    else:
-        features = ipa_features(inventory) if transcription.ipa else {}
+    if inputs.heldout:
+        heldout = _forms(read_word_list(inputs.heldout, inputs, audit), conventions, inputs)
+        forms = pd.concat([forms, heldout.assign(dataset=HELDOUT, learnt=False)], ignore_index=True)
+        audit.read("held out", len(heldout), inputs.heldout.file.name)
+    lexemes, forms = with_lexemes(forms.reset_index(drop=True), audit)
+    forms = with_known_forms(with_shares(forms, audit), conventions, audit)
+    _audit_repeats(forms, audit)
+    if not inputs.heldout:
+        forms.loc[_held_out(forms, inputs.holdout), "dataset"] = HELDOUT
+        held = "whole lexemes, for accuracy alone; wugs are scored with the whole lexicon"
+        audit.read("held out", (forms["dataset"] == HELDOUT).sum(), held)
+    values = {name: sorted(set(lexemes[PROPERTY + name]) - {""}) for name in inputs.properties}
+    for name, known in values.items():
+        blanks = (lexemes[PROPERTY + name] == "").sum()
+        audit.read(f"values of {name}", len(known), f"{', '.join(known[:12])}; {blanks:,} blank")
+    forms = forms.assign(id=forms.index, row=forms.groupby("dataset").cumcount())
+    return RealWords(lexemes, forms, replace(conventions, properties=values))
+
+
+def knowing(conventions: Conventions, rows: pd.DataFrame) -> Conventions:
+    """The conventions, with the segments and cells of these rows."""
+    words = pd.concat([rows["tap1"], rows["tap2"]]).unique().tolist()
+    inventory = sorted({segment for word in words for segment in word.split()})
+    tags = rows.groupby(["cell", "tag"]).size().sort_values(ascending=False, kind="stable")
+    cells = dict(sorted(dict(reversed(tags.index.tolist())).items()))
+    transcription = conventions.transcription.knowing(inventory, words)
+    return replace(conventions, transcription=transcription, cells=cells)
+
+
+def _transcription(
+    table: Table, features: Table | None, inputs: Inputs
+) -> tuple[Transcription, float]:
+    phonetic = "segmented" in table.roles
+    declared = {*inputs.same_segments, *(features["segment"] if features else ())}
+    capitals = phonetic or any(segment != segment.lower() for segment in declared)
+    sampa = phonetic and table["form"].str.contains("[A-Z@]").mean() > 0.05
+    return transcription_of(
+        table,
+        inputs.notation or ("ipa" if phonetic and not sampa else None),
+        inputs.segmented if inputs.segmented is not None else phonetic or None,
+        inputs.capitals if inputs.capitals is not None else capitals or None,
+        inputs.same_segments,
+        inputs.particles,
+    )
+
+
+def _forms(table: Table, conventions: Conventions, inputs: Inputs) -> pd.DataFrame:
+    require(table, inputs.properties, Layout([]), "It is listed under `properties`.")
+    amounts = {r: table.amounts(r) if r in table.roles else np.nan for r in ("count", "share")}
+    rows = conventions.lexicon_rows(table)
+    name = table["lexeme"] if "lexeme" in table.roles else ""
+    return rows.assign(name=name, **amounts, **properties_in(table, inputs.properties))
+
+
+def _audit_writing(conventions: Conventions, forms: pd.DataFrame, audit: Audit) -> None:
+    transcription = conventions.transcription
+    inventory = transcription.inventory
     notation = "IPA" if transcription.ipa else "spelling, or a notation other than IPA"
     spaces = "spaces between segments" if transcription.segmented else "cut into segments here"
-    audit.read("segments", len(inventory), f"{notation}; {spaces}: {' '.join(inventory)}")
-    if transcription.ipa or inputs.features:
-        audit.flag("segments without features", [s for s in inventory if s not in features])
+    capitals = (
+        ""
+        if transcription.ipa
+        else f"; capitals {'' if transcription.capitals_matter else 'do not '}count"
+    )
+    audit.read("segments", len(inventory), f"{notation}; {spaces}{capitals}: {' '.join(inventory)}")
     wordlike = [s for s in inventory if len(split_word(s, ipa=True)) > 3]
     audit.flag("segments that look like words", wordlike, "put spaces between their sounds")
-    cells = train.drop_duplicates("cell").sort_values("cell")
-    audit.read("cells", len(cells), ", ".join(cells["tag"].head(12)))
-    alike = cells["cell"].str.lower().map(cell_of).duplicated(keep=False)
-    audit.flag("tags that differ only in capitals", cells.loc[alike, "tag"], "see `same_tags`")
-    conventions = replace(
-        conventions,
-        transcription=replace(transcription, inventory=inventory, features=features),
-        cells=dict(zip(cells["cell"], cells["tag"], strict=True)),
-        ipa_share=ipa_share(words),
-    )
-    if inputs.heldout:
-        heldout = map(conventions.lexicon_rows, _tables(inputs.heldout, audit))
-        rows = pd.concat([rows, *(part.assign(dataset=HELDOUT) for part in heldout)])
-    origin = inputs.heldout.file.name if inputs.heldout else "whole lexemes, taken from the lexicon"
-    audit.read("held out", (rows["dataset"] == HELDOUT).sum(), origin)
-    repeats = rows.duplicated(["dataset", "tap1", "tap2", "cell"])
-    audit.flag("repeats dropped", pairs(rows[repeats]), "models count each entry once")
-    leaked = rows.duplicated(["tap1", "tap2", "cell"]) & ~repeats
-    audit.flag("held-out entries also in training", pairs(rows[leaked]), "left out of the checks")
-    return rows.reset_index(drop=True), conventions
+    tags = pd.Series(conventions.cells)
+    audit.read("cells", len(tags), ", ".join(tags.head(12)))
+    alike = tags.index.str.lower().map(cell_of).duplicated(keep=False)
+    audit.flag("tags that differ only in capitals", tags[alike], "see `same_tags`")
+    audit_particles(transcription, forms, audit)
 
 
-def segments_of(rows: pd.DataFrame) -> list[str]:
-    words = pd.concat([rows["tap1"], rows["tap2"]]).unique().tolist()
-    return sorted({segment for word in words for segment in word.split()})
+def audit_particles(transcription: Transcription, rows: pd.DataFrame, audit: Audit) -> None:
+    if count := rows["form"].str.contains(" + ", regex=False).sum():
+        read = "a particle, moved to the front" if transcription.particles else "left in place"
+        audit.read("forms with ` + `", count, f"what follows is {read}; see `particles`")
 
 
-def _tables(source: LexiconSource, audit: Audit) -> list[Table]:
-    if is_paralex(source.file):
-        return read_paralex(source, audit)
-    table = read_table(source, ["lemma", "form"], ["tag"], _TASK_COLUMNS)
-    audit.flag("title lines skipped", table.titles, source.file.name)
-    selected = table.selected(source)
-    audit.flag("lexicon rows filtered out", table["form"][~selected])
-    table = table.where(selected)
-    if "tag" not in table.roles and table["form"].nunique() > 1.5 * table["lemma"].nunique():
-        raise InputError(
-            f"{table.name} has several forms for each lemma, but no tag column. Head one `tag`, "
-            "or name it under `columns`."
-        )
-    return [table]
+def _audit_repeats(forms: pd.DataFrame, audit: Audit) -> None:
+    repeats = forms.duplicated(["dataset", *_ENTRY])
+    if forms["share"].isna().all():
+        audit.flag("repeats dropped", pairs(forms[repeats]), "models count each entry once")
+    else:
+        again = forms.duplicated(["dataset", "lexeme", *_ENTRY])
+        advice = "their counts or shares are added, unless they are the same"
+        audit.flag("forms listed again", pairs(forms[again]), advice)
+    leaked = forms.duplicated(_ENTRY) & ~repeats
+    audit.flag("held-out entries also in training", pairs(forms[leaked]), "left out of the checks")
 
 
-def _held_out(rows: pd.DataFrame, share: float) -> pd.Series:
-    """Whole lexemes, chosen by a hash so that editing one word moves no other."""
+def _held_out(forms: pd.DataFrame, share: float) -> pd.Series:
+    """Whole lexemes with their homophones, chosen by a hash so that editing one moves no other."""
 
     def draw(lemma: str) -> str:
         return hashlib.sha256(lemma.encode()).hexdigest()[:8]
 
-    held = map_distinct(rows["tap1"], draw) < f"{int(share * 16**8):08x}"
+    drawn = map_distinct(forms["tap1"], draw) < f"{int(share * 16**8):08x}"
+    held = drawn.groupby(forms["lexeme"]).transform("all")
     # A cell with nothing left to learn from could not be tested.
-    lost = ~rows["cell"].isin(rows.loc[~held, "cell"].unique())
-    return held & ~rows["tap1"].isin(rows.loc[lost, "tap1"].unique())
-
-
-def _read_features(source: Source, inventory: list[str], audit: Audit) -> dict[str, dict[str, int]]:
-    """The user's table: a `segment` column, and a column of +, - and 0 for each feature."""
-    table = read_table(source, ["segment"])
-    segments = table.filled("segment").map(normalise)
-    table.refuse(segments.duplicated(), lambda n: f"{segments[n]!r} is listed twice. Delete one.")
-    features: dict[str, dict[str, int]] = {segment: {} for segment in segments}
-    for position, name in enumerate(table.header):
-        if name and position != table.roles["segment"]:
-            for line, text in table[name].items():
-                if text not in _FEATURE_VALUES:
-                    table.fail(line, f"{name} is {text!r}. Write +, - or 0.")
-                if value := _FEATURE_VALUES[text]:
-                    features[segments[line]][name] = value
-    found = {segment: features[segment] for segment in inventory if features.get(segment)}
-    if not found:
-        raise InputError(f"{source.file} has none of the lexicon's segments. Use its notation.")
-    audit.read("segments with your features", len(found), source.file.name)
-    return found
+    lost = ~forms["cell"].isin(forms.loc[~held, "cell"].unique())
+    return held & ~forms["tap1"].isin(forms.loc[lost, "tap1"].unique())

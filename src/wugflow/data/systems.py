@@ -1,67 +1,73 @@
 """Anyone's score files, matched to the items that they score."""
 
-from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 
-from wugflow.data.conventions import ITEM, Conventions
-from wugflow.data.known_forms import target_cells
-from wugflow.data.responses import KEY, keys, match_copies, with_keys
-from wugflow.data.tables import Table, read_table
+from wugflow.columns import ITEM
+from wugflow.data.audit import Audit
+from wugflow.data.conventions import Conventions
+from wugflow.data.headers import Layout
+from wugflow.data.items import key_of
+from wugflow.data.matching import Matcher, match_copies
+from wugflow.data.reading import read_table
+from wugflow.data.table import Table
 from wugflow.errors import InputError
 from wugflow.settings.inputs import Source
 
 
-def read_scores(
-    source: Source, items: pd.DataFrame, conventions: Conventions, spare: Table | None = None
-) -> pd.Series:
-    """A score for each of `items`, which have the `KEY` columns. Any mismatch is an error.
+def read_score_file(source: Source, conventions: Conventions) -> Table:
+    optional = [*conventions.properties, "tag"]
+    return read_table(source, Layout(["lemma", "form", "score"], optional, [*ITEM, "score"]))
 
-    `spare` has rows that were filtered out of the items, and so may be scored or not.
-    """
-    table = read_table(source, ["lemma", "form", "score"], ["tag"], [*ITEM, "score"])
-    table = table.where(table.selected(source))
-    if spare:
-        wanted, scored = _words(items, conventions), _words(table, conventions)
-        table = table.where(scored.isin(wanted) | ~scored.isin(_words(spare, conventions)))
+
+def scores_of(
+    table: Table, items: pd.DataFrame, conventions: Conventions, audit: Audit
+) -> pd.Series:
+    """A score for each item, by id. The file may score other items too."""
     if (items["cell"] == "").all():
-        # The ratings have no tags, so items are matched by their words alone.
-        table = replace(table, roles={r: column for r, column in table.roles.items() if r != "tag"})
-    given = keys(table, conventions).assign(score=table.numbers("score"), line=table.grid.index)
-    unmatched = match_copies(given, items[[*KEY, "row"]]).set_index("line")["row"].isna()
+        # The responses have no tags, so items are matched by their words alone.
+        table = table.without("tag")
+    elif "tag" in table.roles:
+        known = table["tag"].map(conventions.cell).isin(list(conventions.cells))
+        table = table.where(known) if known.any() else table
+    given = Matcher(items, conventions).keys(table).assign(score=table.numbers("score"))
+    key = key_of(items, given)
+    copies = given.join(items.groupby(key).size().rename("copies"), on=key)["copies"]
+    audit.flag("scores of other items", table.places(copies.isna()), "they are not used")
     table.refuse(
-        unmatched & ~given.duplicated([*KEY, "score"]),
-        lambda line: (
-            f"{table['lemma'][line]} → {table['form'][line]} is not among the wugs, or "
-            "has another score above. Score the same items, written the same way."
+        (given.groupby(key).cumcount() >= copies) & ~given.duplicated([*key, "score"]),
+        lambda row: (
+            f"{table['lemma'][row]} → {table['form'][row]} has another score above. Keep one."
         ),
     )
-    matched = match_copies(items[[*KEY, "lemma", "form"]], given)
+    if key != key_of(items) and (given.groupby(key)["score"].nunique() > 1).any():
+        advice = "it lacks the wugs' properties, so their order must be that of the wugs"
+        audit.flag("score files matched by order", [Path(table.name).name], advice)
+    matched = match_copies(items[[*key, "lemma", "form"]], given[[*key, "score"]], key)
     # An item that the wug file repeats may be scored just once.
-    scores = matched.groupby(KEY)["score"].ffill()
+    scores = matched.groupby(key)["score"].ffill()
     if scores.isna().any():
         first = matched[scores.isna()].iloc[0]
         raise InputError(
             f"{table.name} has no score for {scores.isna().sum()} of the wugs, the first being "
-            f"{first['lemma']} → {first['form']}. Score every item."
+            f"{first['lemma']} → {first['form']}. Score every item, written the same way."
         )
-    return scores.set_axis(items.index)
-
-
-def _words(rows: Table | pd.DataFrame, conventions: Conventions) -> pd.Series:
-    key = conventions.transcription.match_key
-    return rows["lemma"].map(key) + " " + rows["form"].map(key)
+    return scores.set_axis(items["id"])
 
 
 def system_scores(
-    name: str, sources: dict[str, Source], wugs: pd.DataFrame, conventions: Conventions
+    name: str,
+    sources: dict[str, Source],
+    items: pd.DataFrame,
+    conventions: Conventions,
+    audit: Audit,
 ) -> pd.DataFrame:
-    """`dataset`, `row` and `score` from a system's files, which are given by dataset."""
-    parts = [wugs.iloc[:0].assign(score=0.0)]
+    """The `score` of each item in the datasets for which a system has a file."""
+    parts = [pd.Series(dtype=float)]
     for dataset, source in sources.items():
-        items = wugs[wugs["dataset"] == dataset].drop_duplicates("row")
-        if items.empty:
+        own = items[items["dataset"] == dataset]
+        if own.empty:
             raise InputError(f"System {name} scores {dataset}, which this language does not have.")
-        items = with_keys(items.assign(cell=target_cells(items["cell"])), conventions)
-        parts.append(items.assign(score=read_scores(source, items, conventions.for_items(items))))
-    return pd.concat(parts)[["dataset", "row", "score"]]
+        parts.append(scores_of(read_score_file(source, conventions), own, conventions, audit))
+    return pd.concat(parts).to_frame("score")

@@ -34,7 +34,7 @@ def upgraded(folder: Path, sources: Mapping[str, str]) -> Iterator[Path]:
 
 def _convert(old: Path, new: Path, sources: Mapping[str, str]) -> None:
     if old.name == "lexicon.parquet" or old.name == "counts.parquet":
-        write_parquet(_with_sources(read_parquet(old), sources), new)
+        write_parquet(with_sources(read_parquet(old), sources), new)
     elif old.name in ("vocabulary.json", "certain.json"):
         content = read_json(old)
         cells = content.pop("cells")
@@ -52,7 +52,7 @@ def _direction(stored: str, sources: Mapping[str, str]) -> Direction:
     return Direction(cell, sources[known] if known else LEMMA)
 
 
-def _with_sources(table: pd.DataFrame, sources: Mapping[str, str]) -> pd.DataFrame:
+def with_sources(table: pd.DataFrame, sources: Mapping[str, str]) -> pd.DataFrame:
     codes, stored = pd.factorize(table["cell"])
     directions = pd.DataFrame([_direction(cell, sources) for cell in stored], columns=DIRECTION)
     return table.assign(**directions.take(codes).set_axis(table.index))

@@ -14,10 +14,11 @@ Pair = tuple[str, str]
 
 
 class Series(NamedTuple):
-    """The entries with one BAP and one cell."""
+    """The entries with one BAP and one cell, predicted from one source."""
 
     bap: Pair
     cell: str
+    source: str = "lemma"
 
 
 class Candidate(NamedTuple):
@@ -97,18 +98,19 @@ def _signature(fap: Pair) -> Pair:
 def ranked(found: list[Candidate], text: Callable[[str], str]) -> list[tuple[int, Candidate]]:
     """Candidates with their |P| + |Q|, best first. An entry's FAP is the first that it has."""
     lemma_counts: Counter[str] = Counter()
-    form_counts: Counter[Pair] = Counter()
+    form_counts: Counter[tuple[str, str, str]] = Counter()
     for series, _, (p, q), entries in found:
         lemma_counts[p] += len(entries)
-        form_counts[q, series.cell] += len(entries)
-    weighted = [
-        (lemma_counts[c.word_patterns[0]] + form_counts[c.word_patterns[1], c.series.cell], c)
-        for c in found
-    ]
-    return sorted(
-        weighted,
-        key=lambda w: (-w[0], len(w[1].fap[0]), *map(text, w[1].fap), w[1].series.cell),
-    )
+        form_counts[q, series.cell, series.source] += len(entries)
+
+    def weight(candidate: Candidate) -> int:
+        (p, q), series = candidate.word_patterns, candidate.series
+        return lemma_counts[p] + form_counts[q, series.cell, series.source]
+
+    def rank(c: Candidate) -> tuple[object, ...]:
+        return -weight(c), len(c.fap[0]), *map(text, c.fap), c.series.cell, c.series.source
+
+    return [(weight(candidate), candidate) for candidate in sorted(found, key=rank)]
 
 
 def matcher(fap: Pair) -> Callable[[str, str], bool]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from wugflow.patterns.table import ENTRY, PATTERNS
+from wugflow.columns import DIRECTION, ENTRY, PATTERNS
 
 
 def written(table: pd.DataFrame, pattern: str) -> pd.Series:
@@ -13,7 +13,7 @@ def written(table: pd.DataFrame, pattern: str) -> pd.Series:
 def inventory(table: pd.DataFrame, limit: int) -> pd.DataFrame:
     """The commonest patterns of each cell, with their entries counted and three examples."""
     entries = table.drop_duplicates(ENTRY)
-    keys = ["cell", *PATTERNS, "fap_fallback"]
+    keys = [*DIRECTION, *PATTERNS, "fap_fallback"]
     groups = entries.groupby(keys)
     first = entries.assign(entries=groups["tag"].transform("size"))[groups.cumcount() < 3]
     examples = first["lemma"] + " → " + first["form"]

@@ -9,13 +9,11 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from wugflow.columns import DIRECTION, PATTERNS
 from wugflow.patterns.alignment import bap
 from wugflow.patterns.fap import Pair, Series, candidates, matcher, ranked
 from wugflow.phonology.alphabet import Alphabet
 from wugflow.settings.patterns import PatternSettings
-
-ENTRY = ["tap1", "tap2", "cell"]
-PATTERNS = ["bap1", "bap2", "fap1", "fap2"]
 
 
 @contextmanager
@@ -42,13 +40,13 @@ class _Entries:
         pair_ids, pair_keys = pd.factorize(word_ids[: len(rows)] << 32 | word_ids[len(rows) :])
         pairs = [(coded[key >> 32], coded[key & 0xFFFFFFFF]) for key in pair_keys.tolist()]
         baps = [bap(*pair) for pair in pairs]
-        cell_ids, cell_names = pd.factorize(rows["cell"])
-        cells = cell_names.tolist()
+        cell_ids = rows.groupby(DIRECTION, sort=False).ngroup().to_numpy()
+        cells = rows[DIRECTION].drop_duplicates().to_numpy().tolist()
         self.row_entry, keys = pd.factorize(pair_ids << 32 | cell_ids)
         members: dict[tuple[Pair, int], dict[Pair, int]] = defaultdict(dict)
         for entry, key in enumerate(keys.tolist()):
             members[baps[key >> 32], key & 0xFFFFFFFF][pairs[key >> 32]] = entry
-        self.series = {Series(b, cells[cell]): group for (b, cell), group in members.items()}
+        self.series = {Series(b, *cells[cell]): group for (b, cell), group in members.items()}
         self.count = len(keys)
 
     def table(self, chosen: Iterable[tuple[Series, Pair, list[int]]]) -> pd.DataFrame:
@@ -74,7 +72,7 @@ def find_patterns(
     >>> stems = ["ʃ p iː l", "v aɪ n", "r uː f", "l a x"]
     >>> rows = pd.DataFrame(
     ...     {"tap1": [f"{s} ə n" for s in stems], "tap2": [f"{s} ə n t" for s in stems]}
-    ... ).assign(cell="V.PTCP;PRS")
+    ... ).assign(cell="V.PTCP;PRS", source="lemma")
     >>> table, _ = find_patterns(rows, PatternSettings(coverage=0.01, variables=1))
     >>> table.loc[0, PATTERNS].tolist()
     ['+', '+ t', '+ ə n', '+ ə n t']
@@ -87,8 +85,8 @@ def find_patterns(
     ]
     ranking = ranked(found, entries.text)
     saved = pd.DataFrame(
-        [(c.series.cell, *map(entries.text, c.series.bap + c.fap), n) for n, c in ranking],
-        columns=["cell", *PATTERNS, "weight"],
+        [(*c.series[1:], *map(entries.text, c.series.bap + c.fap), n) for n, c in ranking],
+        columns=[*DIRECTION, *PATTERNS, "weight"],
     )
     return entries.table((c.series, c.fap, c.entries) for _, c in reversed(ranking)), saved
 
@@ -99,9 +97,10 @@ def apply_patterns(rows: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
     entries = _Entries(rows)
     encode = cache(entries.alphabet.encode)
     options: dict[Series, list[Pair]] = defaultdict(list)
-    relevant = saved.loc[saved["cell"].isin(rows["cell"].unique()), ["cell", *PATTERNS]]
-    for cell, bap1, bap2, fap1, fap2 in relevant.to_numpy().tolist():
-        options[Series((encode(bap1), encode(bap2)), cell)].append((encode(fap1), encode(fap2)))
+    relevant = saved.loc[saved["cell"].isin(rows["cell"].unique()), [*DIRECTION, *PATTERNS]]
+    for cell, source, bap1, bap2, fap1, fap2 in relevant.to_numpy().tolist():
+        series = Series((encode(bap1), encode(bap2)), cell, source)
+        options[series].append((encode(fap1), encode(fap2)))
     fits: Callable[[Pair], Callable[[str, str], bool]] = cache(matcher)
     chosen: dict[tuple[Series, Pair], list[int]] = defaultdict(list)
     for series, members in entries.series.items():
@@ -109,3 +108,14 @@ def apply_patterns(rows: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
             if fap := next((fap for fap in options[series] if fits(fap)(*pair)), None):
                 chosen[series, fap].append(entry)
     return entries.table((series, fap, members) for (series, fap), members in chosen.items())
+
+
+def pattern_table(
+    rows: pd.DataFrame, settings: PatternSettings
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """As `find_patterns`. Forms that people `produced` are responses, so they shape no pattern."""
+    produced = rows.pop("produced")
+    if not produced.any():
+        return find_patterns(rows, settings)
+    table, saved = find_patterns(rows[~produced], settings)
+    return pd.concat([table, apply_patterns(rows[produced], saved)]).sort_index(), saved

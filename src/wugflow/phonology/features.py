@@ -154,3 +154,7 @@ def _cluster(parts: list[Features]) -> Features:
     if first["cont"] == -1 and last["cont"] == 1 and last["son"] == -1:
         return last | {"cont": -1, "delrel": 1}
     return dict(first.items() & last.items())
+
+
+def distinguished(features: dict[str, Features]) -> dict[str, Features]:
+    return features

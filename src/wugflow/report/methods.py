@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict
+from typing import Any
 
 from wugflow.report.results import LanguageResults
-from wugflow.settings.models import MODELS
+from wugflow.settings.models import MODELS, View
 
 
 def methods(languages: list[LanguageResults]) -> list[str]:
@@ -24,7 +25,7 @@ def methods(languages: list[LanguageResults]) -> list[str]:
         "+ (1 | lemma), fitted by maximum likelihood with the Laplace approximation. Ratings were "
         "rescaled to the unit interval and kept 0.00001 inside it; k productions out of n became "
         "(k + 0.5) / (n + 1). Intervals are the central 95% of "
-        f"{first.evaluation['resamples']:,} resamples of the lemmas, shared by all models; for the "
+        f"{first.evaluation['settings']['resamples']:,} resamples of the lemmas; for the "
         "AIC, the lemmas' log likelihoods were resampled without refitting. They are not corrected "
         "for multiple comparisons. No model was trained, stopped or selected on these responses in "
         "this run. The defaults of m2 and speaker were informed by published experiments (the "
@@ -35,16 +36,40 @@ def methods(languages: list[LanguageResults]) -> list[str]:
 
 
 def _data(language: LanguageResults) -> str:
-    read = [
-        f for f in language.description["audit"] if f[0].startswith(("wugs measured", "held out"))
+    sizes, inputs = language.description["sizes"], language.inputs
+    sentences = [
+        f"For {language.name}, models learnt from a lexicon of {sizes['rows']:,} rows, of "
+        f"{sizes['lexemes']:,} lexemes."
     ]
-    entries = language.description["statistics"]["entries"]
-    facts = "; ".join(f"{count:,} {topic} ({detail})" for topic, count, detail, _ in read)
-    sources = language.description["inputs"]["predict_from"]
+    if sizes["rows_with_shares"]:
+        sentences.append("A lexeme's variants divided its weight by their counts or shares.")
+    if merged := [f"{a} as {b or 'nothing'}" for a, b in inputs["same_segments"].items() if a != b]:
+        sentences.append(f"Segments were merged by reading {', '.join(merged)}.")
+    if inputs["predict_from"] != ["lemma"]:
+        sentences.append(f"Forms were predicted from {' and '.join(inputs['predict_from'])}.")
+    if any(record["real_words"]["accuracy_n"] for record in language.scores.values()):
+        sentences.append(
+            f"Accuracy was measured on words from a further {sizes['further_rows']:,} rows."
+            if sizes["further_rows"]
+            else f"Accuracy was measured on words from {sizes['drawn_rows']:,} of these rows, with "
+            "second copies of the models that learnt without their lexemes."
+        )
+    sentences += map(_measure, language.description["measures"])
+    if sizes["produced_wugs"]:
+        least = next(iter(inputs["responses"].values()), inputs["test"])["min_people"]
+        sentences.append(f"The forms to score were those that at least {least} people produced.")
+    return " ".join(sentences + [f"Note: {language.note}."] * bool(language.note))
+
+
+def _measure(facts: dict[str, Any]) -> str:
+    what = "shares of choices" if facts["kind"] == "choice" else "shares of productions"
+    if facts["kind"] == "rating":
+        what = f"{facts['aggregate'] or ''} ratings".strip()
+        what += " on a scale of {:g} to {:g}".format(*facts["scale"]) if facts["scale"] else ""
+    people = f" from {facts['participants']:,} participants" if facts["participants"] else ""
     return (
-        f"For {language.name}, the lexicon had {entries:,} rows, with {facts}."
-        + (f" Forms were predicted from {' and '.join(sources)}." if sources != ["lemma"] else "")
-        + (f" Note: {language.note}." if language.note else "")
+        f"Measure {facts['measure']} was {what}{people}, for {facts['items']:,} forms of "
+        f"{facts['lemmas']:,} nonce lemmas."
     )
 
 
@@ -58,6 +83,7 @@ def _models(languages: list[LanguageResults]) -> str:
         spec = json.loads(described)
         kind = MODELS[spec["kind"]]
         settings = spec["settings"] | ({"seed": spec["seed"]} if kind.seeded else {})
+        settings |= {k: v for k, v in spec["view"].items() if v != getattr(View(), k)}
         listed = ", ".join(
             f"{k.replace('_', ' ')} {'none' if v is None else v}" for k, v in settings.items()
         )

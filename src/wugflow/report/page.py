@@ -1,30 +1,32 @@
 """The report: which tables and figures it has, for the study and for each language."""
 
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from markupsafe import Markup
 
+from wugflow.columns import PROPERTY, prefixed
 from wugflow.evaluation.summary import ALL, PANEL, class_table, is_reversed, with_all
+from wugflow.layout import figure_of
 from wugflow.patterns.inventory import inventory, written
 from wugflow.report.charts import ranking, scatter, training_curve
 from wugflow.report.methods import methods
 from wugflow.report.rendering import render
 from wugflow.report.results import LanguageResults, Tables
-from wugflow.scoring.scores import first_rows
+from wugflow.scoring.scores import by_item
 from wugflow.settings.inputs import WUG_SETS
 from wugflow.storage import read_parquet
 
 MAX_PATTERNS = 3000
 MAX_WUGS = 20_000
 _WORST = 5
-_ITEM = ["dataset", "row"]
 
 
 class Report:
     def __init__(self, languages: list[LanguageResults], tables: Tables) -> None:
         self.tables = tables
-        self.figures: dict[str, str] = {}
+        self.figures: dict[Path, str] = {}
         everything = tables.with_totals
         panels = [self._panel(key, models) for key, models in everything.groupby(PANEL, sort=False)]
         panels.sort(key=lambda panel: panel["language"] != ALL)
@@ -37,7 +39,7 @@ class Report:
         )
 
     def _figure(self, names: tuple[str, ...], svg: Markup) -> Markup:
-        self.figures[".".join(names) + ".svg"] = str(svg)
+        self.figures[figure_of(*names)] = str(svg)
         return svg
 
     def _panel(self, key: tuple[str, str, str], models: pd.DataFrame) -> dict[str, Any]:
@@ -66,11 +68,11 @@ class Report:
         folder = language.folder
         table = read_parquet(folder.patterns)
         is_wug = table["dataset"].isin(list(WUG_SETS))
-        wugs = first_rows(table[is_wug])
+        wugs = by_item(table[is_wug])
         items = read_parquet(folder.evaluated("items"))
         measures = []
         if len(items):
-            items = items.merge(wugs[[*_ITEM, "lemma", "form"]])
+            items = items.rename(columns={"row": "item"}).join(wugs[["lemma", "form"]], on="item")
             measures = [
                 self._measure(language, key, found)
                 for key, found in items.groupby(["dataset", "measure"], sort=False)
@@ -139,13 +141,12 @@ def _verdict(order: list[str], pairs: pd.DataFrame, by_aic: bool) -> str:
 
 def _wug_table(language: LanguageResults, wugs: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
     """Why each wug got its scores."""
-    parts = [wugs[["lemma", "form"]]]
+    properties = wugs[prefixed(PROPERTY, wugs)].rename(columns=lambda c: c.removeprefix(PROPERTY))
+    parts = [wugs[["lemma", "form"]], properties]
     if len(items):
-        values = items.drop_duplicates([*_ITEM, "measure"]).pivot(
-            index=_ITEM, columns="measure", values="value"
-        )
-        parts.append(wugs[_ITEM].join(values, on=_ITEM).drop(columns=_ITEM))
-    scores = {name: read_parquet(language.folder.scores(name)) for name in language.models}
+        parts.append(items.pivot_table("value", "item", "measure").reindex(wugs.index))
+    folder = language.folder
+    scores = {name: read_parquet(folder.scores(name)).set_index("id") for name in language.models}
     parts += [found["score"].rename(name) for name, found in scores.items()]
     parts += [written(wugs, "bap").rename("BAP"), written(wugs, "fap").rename("FAP")]
     for name, found in scores.items():

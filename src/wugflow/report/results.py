@@ -23,10 +23,14 @@ class LanguageResults:
         names = self.evaluation["models"]
         self.models = {name: read_json(folder.model(name) / DESCRIPTION) for name in names}
         self.scores = {name: read_json(folder.scores_record(name)) for name in names}
-        self.note: str = self.description["note"]
+        self.inputs = self.description["settings"]
+        notes = ["simulated ratings"] * self.inputs["simulated"]
+        if unofficial := self.description["unofficial"]:
+            notes.append(f"not the official {' and '.join(unofficial)}")
+        self.note = "; ".join(notes)
 
     def record(self) -> dict[str, Any]:
-        read = {k: v for k, v in self.description.items() if k not in ("conventions", "audit")}
+        read = {k: v for k, v in self.description.items() if k != "audit"}
         stages = ("patterns", "models", "scores", "evaluation")
         return {"read": read} | {stage: getattr(self, stage) for stage in stages}
 

@@ -1,58 +1,64 @@
 """The forms that a lemma might take, and how often a model picks the real one."""
 
+from collections import defaultdict
 from itertools import zip_longest
 from typing import Any
 
 import pandas as pd
 
+from wugflow.columns import DIRECTION, PROPERTY, prefixed
 from wugflow.learning.analogy.changes import Changes
 from wugflow.learning.model import Model
-from wugflow.patterns.table import ENTRY, apply_patterns
-from wugflow.scoring.scores import first_rows, score_items
+from wugflow.patterns.table import apply_patterns
+from wugflow.scoring.scores import by_item, score_items
 from wugflow.settings.inputs import HELDOUT, TRAIN
 
 CANDIDATES = 20
-_KEPT = ["lemma", "tag", "source", "tap1", "cell"]
 
 
 def candidate_rows(queries: pd.DataFrame, train: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
-    """Rows to score for each query (an item without its form), numbered in `query`."""
+    """Items to score for each query, which is an item without its form. `query` has its id."""
     changes = Changes(train)
-    sources = queries["source"].nunique()
-    known = queries[["tap1", "cell"]].to_numpy().tolist()
-    positions: list[int] = []
-    forms: list[str] = []
-    for start in range(0, len(known), sources):
-        own = range(start, start + sources)
-        ranks = zip_longest(*(changes.forms(known[i][0], known[i][1], CANDIDATES) for i in own))
-        for form in list(dict.fromkeys(form for rank in ranks for form in rank if form))[
-            :CANDIDATES
-        ]:
-            positions += own
-            forms += [form] * sources
-    rows = queries[_KEPT].iloc[positions].reset_index(drop=True)
-    rows = rows.assign(tap2=pd.array(forms, dtype="str"), query=[p // sources for p in positions])
+    ranked = defaultdict(list)
+    for query, known, cell, source in queries[["id", "tap1", *DIRECTION]].to_numpy().tolist():
+        ranked[query].append(changes.forms(known, cell, CANDIDATES, source))
+    found = [(query, form) for query, lists in ranked.items() for form in _in_turns(lists)]
+    forms = pd.DataFrame(found, columns=["query", "tap2"]).astype({"query": int, "tap2": "str"})
+    asked = queries[["lemma", "tag", "tap1", *DIRECTION, *prefixed(PROPERTY, queries)]]
+    rows = forms.reset_index(names="id").merge(asked.assign(query=queries["id"]), on="query")
     return apply_patterns(rows, saved)
 
 
+def _in_turns(lists: list[list[str]]) -> list[str]:
+    """The best that each known form suggests, then the second best, and so on."""
+    forms = (form for rank in zip_longest(*lists) for form in rank if form)
+    return list(dict.fromkeys(forms))[:CANDIDATES]
+
+
 def unseen_queries(table: pd.DataFrame, limit: int, cells: list[str]) -> pd.DataFrame:
-    """A fixed sample of dataset (b), of pairs of lemma and cell that training does not have."""
+    """A fixed sample of dataset (b), of words and cells that training does not have.
+
+    Forms that answer the same question share an `id`.
+    """
     train, heldout = (table[table["dataset"] == dataset] for dataset in (TRAIN, HELDOUT))
     heldout = heldout[heldout["cell"].isin(cells)]
-    pool = first_rows(heldout).drop_duplicates(["tap1", "cell"])
-    pool = pool[~pool["row"].isin(pool.merge(train[["tap1", "cell"]])["row"])]
-    chosen = pool.sort_values(["tap1", "cell"]).sample(min(limit, len(pool)), random_state=0)
-    return heldout[heldout["row"].isin(chosen["row"])]
+    asked = by_item(heldout)[["tap1", *DIRECTION, *prefixed(PROPERTY, table)]]
+    seen = asked.reset_index().merge(train[["tap1", *DIRECTION]].drop_duplicates())["id"]
+    known = heldout.pivot(index="id", columns="source", values="tap1").add_prefix("from ")
+    asked = asked.drop(seen).join(known)
+    queries = asked.groupby(list(asked)).ngroup()
+    pool = pd.Series(range(queries.nunique()))
+    chosen = pool.sample(min(limit, len(pool)), random_state=0)
+    heldout = heldout.assign(id=heldout["id"].map(queries))
+    return heldout[heldout["id"].isin(chosen)].astype({"id": int}).sort_values("id", kind="stable")
 
 
 def accuracy(
-    model: Model[Any], table: pd.DataFrame, saved: pd.DataFrame, queries: pd.DataFrame
+    model: Model[Any], train: pd.DataFrame, saved: pd.DataFrame, queries: pd.DataFrame
 ) -> float:
-    """The share of the queries whose best-scored candidate is attested in dataset (b)."""
-    train, heldout = (
-        table.loc[table["dataset"] == d, ENTRY].drop_duplicates() for d in (TRAIN, HELDOUT)
-    )
-    rows = candidate_rows(queries, train, saved)
-    items = first_rows(rows).assign(score=score_items(model, rows)["score"])
-    best = items.loc[items.groupby("query")["score"].idxmax()]
-    return len(best.merge(heldout, on=ENTRY)) / len(first_rows(queries))
+    """The share of the queries whose best-scored candidate is attested."""
+    rows = candidate_rows(queries.drop_duplicates(["id", "source"]), train, saved)
+    items = by_item(rows).assign(score=score_items(model, rows)["score"])
+    best = items.loc[items.groupby("query")["score"].idxmax(), ["query", "tap2"]]
+    attested = queries[["id", "tap2"]].drop_duplicates().rename(columns={"id": "query"})
+    return len(best.merge(attested)) / int(queries["id"].nunique())

@@ -3,28 +3,24 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from wugflow.data.conventions import Conventions
+from wugflow.data.items import items_of, read_wugs
 from wugflow.data.known_forms import by_source
 from wugflow.data.language import readings
-from wugflow.data.tables import Table
-from wugflow.digests import read_digest
 from wugflow.errors import InputError, suggest
 from wugflow.layout import DESCRIPTION, LanguageFolder
+from wugflow.learning.lexicon import entries_of
 from wugflow.learning.model import Model
 from wugflow.learning.store import load_model, read_spec
-from wugflow.patterns.table import ENTRY
 from wugflow.scoring.candidates import candidate_rows
-from wugflow.scoring.scores import score_items
-from wugflow.settings.inputs import HELDOUT, TRAIN
-from wugflow.settings.models import MODELS
+from wugflow.scoring.stored import open_language
+from wugflow.settings.inputs import Source
+from wugflow.settings.models import MODELS, View
 from wugflow.settings.study import as_list
-from wugflow.storage import read_json, read_parquet
 
 log = logging.getLogger(__name__)
 
@@ -39,13 +35,7 @@ class Trained:
         if language not in found:
             raise InputError(f"Name a language of {results}. {suggest(language or '', found)}")
         self.folder = LanguageFolder(results, language)
-        self.conventions = Conventions.from_json(read_json(self.folder.description)["conventions"])
-        self.saved = read_parquet(self.folder.candidates)
-
-    @cached_property
-    def lexicon(self) -> pd.DataFrame:
-        table = read_parquet(self.folder.patterns, ["dataset", *ENTRY])
-        return table[table["dataset"].isin([TRAIN, HELDOUT])]
+        self.stored = open_language(self.folder)
 
     def models(
         self, names: Sequence[str] | None, cells: Sequence[str] = ()
@@ -58,13 +48,14 @@ class Trained:
                 raise InputError(
                     f"{self.folder.root} has no model {name!r}. {suggest(name, stored)}"
                 )
-            if not self._is_current(name):
+            if not self.stored.is_current(name):
                 raise InputError(
                     f"{self.folder.model(name)} learnt from data that has changed since. Run the "
                     "study again with this model in `models`."
                 )
         models = {
-            n: load_model(self.folder.model(n)) for n in names or filter(self._is_current, stored)
+            name: load_model(self.folder.model(name), self.stored.sources)
+            for name in names or filter(self.stored.is_current, stored)
         }
         if not names:
             models = {n: model for n, model in models.items() if all(map(model.knows, cells))}
@@ -72,27 +63,33 @@ class Trained:
             raise InputError(f"{self.folder.root} has no up-to-date model for this. Run the study.")
         return models
 
-    def _is_current(self, name: str) -> bool:
-        learnt = read_json(self.folder.model(name) / DESCRIPTION)["inputs"]
-        return all(read_digest(self.folder.digest(part)) == learnt[part] for part in learnt)
-
     def inflects(self, name: str) -> bool:
         return MODELS[read_spec(self.folder.model(name)).kind].inflects
 
-    def entries(self, table: Table, tag: str | None = None) -> pd.DataFrame:
-        """A table's wugs. `tag` is for a table without tags."""
-        conventions = replace(self.conventions, tag=tag) if tag else self.conventions
+    def wugs(self, source: Source, tag: str | None, forms: bool = True) -> pd.DataFrame:
+        """Rows for a table's wugs or lemmas, each with its `line`. `tag` is its default."""
+        conventions = self.stored.conventions
+        conventions = replace(conventions, tag=tag) if tag else conventions
+        table = read_wugs(source, conventions, forms)
         unseen: dict[str, str] = {}
-        rows = conventions.wug_rows(table, unseen).reset_index(drop=True)
+        items = items_of(table, conventions.for_table(table), unseen)
         if unseen:
             log.warning("Segments missing from the lexicon: %s", "; ".join(readings(unseen)))
-        return by_source(rows, self.conventions)
+        if lacking := [name for name in conventions.properties if name not in table.roles]:
+            log.warning("No %s was given, so it counts as blank.", " or ".join(lacking))
+        items = items.assign(id=range(len(items)), line=table.grid["line"])
+        return by_source(items, conventions.predict_from)
 
     def candidates(self, queries: pd.DataFrame) -> pd.DataFrame:
-        train = self.lexicon[self.lexicon["dataset"] == TRAIN].drop_duplicates(ENTRY)
-        rows = candidate_rows(queries, train, self.saved)
-        return rows.assign(form=rows["tap2"].map(self.conventions.transcription.written))
+        train = entries_of(self.stored.table, View()).train
+        rows = candidate_rows(queries, train, self.stored.candidates)
+        return rows.assign(form=self.written(rows["tap2"], rows["lemma"]))
 
-
-def score_columns(models: dict[str, Model[Any]], rows: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({name: score_items(model, rows)["score"] for name, model in models.items()})
+    def written(self, segments: pd.Series, lemmas: pd.Series) -> pd.Series:
+        """Words as the lexicon would write them, with a capital where their lemmas have one."""
+        transcription = self.stored.conventions.transcription
+        words = segments.map(transcription.written).astype("str")
+        first = words.str[:1].replace({"i": "İ"} if transcription.dotless else {}).str.upper()
+        return words.mask(
+            lemmas.str[:1].str.isupper() & transcription.lowercase, first + words.str[1:]
+        )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from wugflow.errors import InputError
-from wugflow.settings.inputs import DATASETS, DEV, HELDOUT, TASK_SCALE, TEST, TRAIN
+from wugflow.settings.inputs import DATASETS, DEV, HELDOUT, TEST, TRAIN
 
 _FILE = re.compile(rf"([^.].*?)\.({'|'.join(map(re.escape, DATASETS))})")
 SIMULATED = "SIMULATED.md"
@@ -27,9 +27,10 @@ def folder_inputs(language: str, data: Path, names: Collection[str], named: dict
     if files[HELDOUT] in names:
         found["heldout"] = files[HELDOUT]
     if files[DEV] in names and "wugs" not in named:
-        found["responses"] = {"rating": {"file": files[DEV], "scale": TASK_SCALE}}
+        found["responses"] = {"rating": {"file": files[DEV], "scale": "task"}}
+        found["default_classes"] = "change" if "responses" in named else "frequency"
     if files[TEST] in names:
-        found["test"] = {"file": files[TEST], "scale": TASK_SCALE}
+        found["test"] = {"file": files[TEST], "scale": "task"}
     return found | named
 
 

@@ -3,11 +3,17 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PositiveInt,
+    StringConstraints,
+    field_validator,
+    model_validator,
+)
 
 from wugflow.settings.base import Settings
 
-Role = Literal["lemma", "form", "tag", "rating", "response", "participant", "class", "score"]
 Name = Annotated[str, StringConstraints(pattern=r"^\w[\w-]*$")]
 """Names become parts of paths and of column headers."""
 
@@ -20,6 +26,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 Values = Annotated[list[str], BeforeValidator(_listed)]
+Weighting = Literal["types", "log_tokens", "tokens"]
 
 TRAIN, HELDOUT, DEV, TEST = DATASETS = ("train", "dev", "judgements.dev", "judgements.tst")
 WUG_SETS = {DEV: "dev", TEST: "tst"}
@@ -31,13 +38,19 @@ class Source(Settings):
     """A table in a file. A bare file name stands for `{file: NAME}`."""
 
     file: Path
-    columns: dict[Role, str] = {}
+    """It may have `*` in it, for several files with the same columns."""
+    columns: dict[str, str | Annotated[list[str], Field(min_length=1)] | None] = {}
+    """Role -> header or number. A list is for rivals on one row, and null for no such column."""
+    header: bool | None = None
     sheet: str | None = None
     encoding: str = "utf-8"
+    wide: str | None = None
+    """What the header of an item's column looks like, as in `{lemma} - {form}`."""
+    recode: dict[str, dict[str, str]] = {}
     keep: dict[str, Values] = {}
     drop: dict[str, Values] = {}
     at_least: dict[str, float] = {}
-    frame: Any = Field(default=None, exclude=True)
+    frame: Any = None
     """A DataFrame that a Python caller gives in place of the file."""
 
     @model_validator(mode="before")
@@ -62,10 +75,14 @@ class Measure(Source):
     """A file of responses to wugs."""
 
     kind: Literal["rating", "production", "choice"] = "rating"
-    scale: tuple[float, float] | Literal["unbounded"] | None = None
+    scale: tuple[float, float] | Literal["unbounded", "task"] | None = None
+    """`task` is 0 to 7, taken on trust because of the file's name."""
     aggregate: Literal["mean", "median"] | None = None
     classes: dict[str, str] = {}
     first_in_class: bool = False
+    min_people: PositiveInt = 2
+    covariates: Values = []
+    interactions: Values = []
 
     @field_validator("scale")
     @classmethod
@@ -88,24 +105,18 @@ class Inputs(Settings):
     tag: str | None = None
     notation: Literal["ipa", "spelling"] | None = None
     segmented: bool | None = None
+    capitals: bool | None = None
+    particles: bool | None = None
+    properties: Values = []
+    default_classes: Literal["change", "frequency"] = "change"
     same_segments: dict[str, str] = {}
     same_tags: dict[str, str] = {}
     predict_from: Annotated[Values, Field(min_length=1)] = ["lemma"]
     simulated: bool = False
+    weighting: Weighting | None = Field(default=None, exclude=True)
+    min_count: float | None = Field(default=None, ge=0, exclude=True)
     settings: dict[str, dict[str, Any]] = Field(default={}, exclude=True)
-    """Model settings for this language alone; `Study.model` applies them."""
-
-    @model_validator(mode="after")
-    def _forms_are_listed(self) -> Self:
-        first = next(iter(self.responses.values()), None)
-        if (first and first.kind != "rating" and not self.wugs) or (
-            self.test and self.test.kind != "rating"
-        ):
-            raise ValueError(
-                "productions and choices do not list the forms to score. Put them under "
-                "`responses`, and name a file of lemmas and forms under `wugs`"
-            )
-        return self
+    """These three are for the language's models; `Study.model` applies them."""
 
     def under(self, folder: Path) -> Self:
         """The same inputs, with file names taken as relative to `folder`."""

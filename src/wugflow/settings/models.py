@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from pydantic import Field
+
 from wugflow.settings.analogical import GCMSettings, MGLSettings, SpeakerSettings
 from wugflow.settings.base import Settings
+from wugflow.settings.inputs import Values, Weighting
 from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
 
 
@@ -16,7 +19,7 @@ class Kind:
     settings: type[Settings]
     description: str
     learns_from: tuple[str, ...] = ("train", "features")
-    """The parts of a `Lexicon` whose change makes it train again."""
+    """The parts of a `Lexicon` that it is handed. It can read no others."""
     inflects: bool = True
     """Whether its scores rank a lemma's forms."""
     seeded: bool = False
@@ -27,7 +30,12 @@ class Kind:
         return issubclass(self.settings, NetworkSettings)
 
     def parts(self, settings: dict[str, Any]) -> list[str]:
-        return [*self.learns_from, *(["tested"] if settings.get("cells") == "tested" else [])]
+        asked = {
+            "annotations": True,
+            "tested": settings.get("cells") == "tested",
+            "holdout": settings.get("checkpoints") == "best",
+        }
+        return [*self.learns_from, *(part for part, needed in asked.items() if needed)]
 
 
 _WITH_FAPS = ("train", "heldout", "faps")
@@ -67,9 +75,22 @@ MODELS = {
 }
 
 
+class View(Settings):
+    """How a model is shown the lexicon. Models of format 1 saw it as these defaults have it."""
+
+    weighting: Weighting = "types"
+    min_count: float = Field(default=0.0, ge=0)
+    properties: Values = []
+
+    @property
+    def key(self) -> str:
+        return f"{self.weighting} from {self.min_count} with {sorted(self.properties)}"
+
+
 class ModelSpec(Settings):
     """All that defines one trained model, apart from the lexicon."""
 
     kind: str
     settings: dict[str, Any]
     seed: int
+    view: View = View()

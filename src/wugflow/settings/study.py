@@ -10,14 +10,18 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, create_model
 from wugflow.errors import InputError, suggest
 from wugflow.settings.base import WORKFLOW, Settings, defaults
 from wugflow.settings.folder import folder_inputs, languages_in
-from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source
-from wugflow.settings.models import MODELS, ModelSpec
+from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source, Weighting
+from wugflow.settings.models import MODELS, ModelSpec, View
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.validation import Place, SettingError, refuse_repeated_keys, validate
+from wugflow.settings.written import as_written
 
 EXAMPLE = WORKFLOW / "studies" / "example"
 _FILES = {"lexicon", "heldout", "wugs", "responses", "test", "features"}
-_RESERVED = {"all", "logs", "figures", "latex", "downloads"}
+_RESERVED = {"all", "logs", "figures", "latex", "downloads", "set_aside"}
+SUMMARY_TABLES = ("evaluation", "classes", "differences", "accuracy", "datasets")
+DATA_TABLES = ()
+"""For other programs, so they have no LaTeX version."""
 
 
 def as_list(value: Any) -> Any:
@@ -55,6 +59,8 @@ class _General(Settings):
     models: Names | None
     seed: NonNegativeInt
     holdout: float = Field(ge=0, lt=1)
+    weighting: Weighting
+    min_count: float = Field(ge=0)
     gpu: bool
     preset: str | None
     presets: dict[str, dict[str, Any]]
@@ -68,6 +74,7 @@ class _General(Settings):
 
 
 _blocks: dict[str, Any] = {name: (kind.settings, ...) for name, kind in MODELS.items()}
+_FOR_MODELS = {*MODELS, "seed", "weighting", "min_count"}
 _Config = create_model("Config", __base__=_General, **_blocks)
 
 
@@ -80,11 +87,38 @@ def overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def _with_nulls(value: Any) -> Any:
-    """Snakemake's --config delivers `null` as text."""
-    if isinstance(value, Mapping):
-        return {key: _with_nulls(item) for key, item in value.items()}
-    return None if isinstance(value, str) and value == "null" else value
+def model_spec(
+    kind: str,
+    config: Mapping[str, Any],
+    inputs: Inputs,
+    layers: Sequence[tuple[Place, Mapping[str, Any]]],
+) -> ModelSpec:
+    """A model with the study's settings, then its language's, then those of each layer."""
+    settings = validate(MODELS[kind].settings, config[kind], (kind,))
+    view = View(
+        weighting=inputs.weighting or config["weighting"],
+        min_count=config["min_count"] if inputs.min_count is None else inputs.min_count,
+        properties=inputs.properties,
+    )
+    for place, layer in layers:
+        seen = {key: value for key, value in layer.items() if key in View.model_fields}
+        own = {key: value for key, value in layer.items() if key not in seen}
+        settings = validate(type(settings), settings.model_dump() | own, place)
+        view = validate(View, view.model_dump() | seen, place)
+    view = view.model_copy(
+        update={"properties": sorted(set(view.properties) & set(inputs.properties))}
+    )
+    seed = config["seed"] if MODELS[kind].seeded else 0
+    return ModelSpec(kind=kind, settings=settings.model_dump(), seed=seed, view=view)
+
+
+def refuse_unknown_properties(layer: Mapping[str, Any], known: Sequence[str], place: Place) -> None:
+    named = validate(View, {"properties": layer.get("properties", [])}, place).properties
+    for name in named:
+        if name not in known:
+            raise SettingError(
+                (*place, "properties"), f"list {name!r} under the language's `properties` too."
+            )
 
 
 class Study:
@@ -93,7 +127,7 @@ class Study:
         for file in files:
             refuse_repeated_keys(file)
         try:
-            self._resolve(_with_nulls(config))
+            self._resolve(as_written(config, files))
         except SettingError as error:
             own = [WORKFLOW / "config.yaml"] if error.place[0] not in config else []
             raise error.located([*own, *files]) from None
@@ -107,8 +141,11 @@ class Study:
         self.settings = settings = validate(_Config, layered)
         names_files = any(inputs.keys() & _FILES for inputs in settings.inputs.values())
         self.download = settings.download if settings.data is None else None
+        self.official = settings.download.files if settings.download else {}
         data = settings.data or (Path() if names_files or settings.download else EXAMPLE)
         self.results = (settings.results or Path("results") / data.resolve().name).expanduser()
+        if "{" in str(self.results):
+            raise SettingError(("results",), "Snakemake cannot use a path with braces. Change it.")
         self.data = self.results / "downloads" if self.download else data.expanduser()
         self.inputs = self._find_inputs()
         self.models = list(dict.fromkeys(settings.models or [*MODELS, *settings.variants]))
@@ -169,11 +206,20 @@ class Study:
                 raise SettingError(
                     ("variants", name, "model"), f"name the model to vary. {problem}"
                 )
+            declared = [
+                p for inputs in settings.inputs.values() for p in inputs.get("properties", [])
+            ]
+            declared += [p for inputs in self.inputs.values() for p in inputs.properties]
+            refuse_unknown_properties(variant, declared, ("variants", name))
+        if settings.evaluation.class_table in (*SUMMARY_TABLES, *DATA_TABLES):
+            raise SettingError(("evaluation", "class_table"), "a table has this name. Change it.")
         for name in settings.systems.keys() & set(known):
             raise SettingError(("systems", name), "a model has this name. Choose another.")
         places: list[tuple[Place, str]] = [(("models",), name) for name in self.models]
         for language, inputs in self.inputs.items():
-            places += [(("inputs", language, "settings", name), name) for name in inputs.settings]
+            for name, layer in inputs.settings.items():
+                places.append((("inputs", language, "settings", name), name))
+                refuse_unknown_properties(layer, inputs.properties, places[-1][0])
         for place, name in places:
             if name not in known:
                 raise SettingError(place, f"there is no model {name!r}. {suggest(name, known)}")
@@ -181,18 +227,18 @@ class Study:
     def _spec(self, language: str, name: str) -> ModelSpec:
         variant = dict(self.settings.variants.get(name, {"model": name}))
         kind = variant.pop("model")
-        settings: Settings = getattr(self.settings, kind)
-        for place, layer in (
+        inputs = self.inputs[language]
+        layers: list[tuple[Place, dict[str, Any]]] = [
             (("variants", name), variant),
-            (("inputs", language, "settings", name), self.inputs[language].settings.get(name)),
-        ):
-            if layer:
-                settings = validate(type(settings), settings.model_dump() | layer, place)
-        seed = self.settings.seed if MODELS[kind].seeded else 0
-        return ModelSpec(kind=kind, settings=settings.model_dump(), seed=seed)
+            (("inputs", language, "settings", name), inputs.settings.get(name, {})),
+        ]
+        return model_spec(kind, self.settings.model_dump(include=_FOR_MODELS), inputs, layers)
 
     def model(self, language: str, model: str) -> ModelSpec:
         return self._specs[language, model]
+
+    def specs(self, language: str) -> list[ModelSpec]:
+        return [self.model(language, model) for model in self.models]
 
     def systems(self, language: str) -> dict[str, dict[str, Source]]:
         """Other people's score files for a language, by system and dataset."""

@@ -1,1 +1,1 @@
-"""The steps of a run, from files to files. Each takes a request that `plan` makes."""
+"""The stages of a run, from files to files. `plan` says what each step is asked to do."""

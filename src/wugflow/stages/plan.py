@@ -1,100 +1,192 @@
-"""What each job is asked to do. A job runs again when its request changes, so a request holds
-every setting, file hash and code hash that the job's result depends on, and nothing else."""
+"""The steps of a study, and the jobs that run them."""
 
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from wugflow.data.files import blob_id, files_of
-from wugflow.provenance import code_hash
-from wugflow.settings.inputs import Inputs, Source
+from wugflow.data.files import check_file
+from wugflow.layout import (
+    DESCRIPTION,
+    EVALUATED,
+    REPORT,
+    RUN_RECORD,
+    SUMMARY,
+    LanguageFolder,
+    figure_of,
+    latex_of,
+    tsv_of,
+)
+from wugflow.reruns.step import Step
+from wugflow.settings.inputs import DEV, TEST, WUG_SETS, Inputs
 from wugflow.settings.models import MODELS, Kind, ModelSpec
 from wugflow.settings.patterns import PatternSettings
-from wugflow.settings.study import Study
-
-Request = dict[str, Any]
+from wugflow.settings.study import DATA_TABLES, SUMMARY_TABLES, Study
 
 
-def read_request(inputs: Inputs, files: list[list[str]], official: dict[str, str]) -> Request:
-    return {
-        "inputs": inputs.model_dump(mode="json"),
-        "files": files,
-        "unofficial": [name for name, found in files if official.get(name, found) != found],
-        "code": code_hash("stages.read"),
-    }
+def preparing(
+    language: str,
+    inputs: Inputs,
+    patterns: PatternSettings,
+    specs: Iterable[ModelSpec],
+    official: dict[str, str],
+) -> list[Step]:
+    """From a language's files to what its models learn from."""
+    folder = LanguageFolder(Path(), language)
+    words = [folder.lexemes, folder.forms, folder.items, folder.conventions]
+    views = {spec.view.key: spec.view.model_dump() for spec in specs}
+
+    def step(stage: str, settings: dict[str, Any], reads: list[Path], writes: list[Path]) -> Step:
+        return Step(stage, f"{language}/{stage}", settings, language, reads=reads, writes=writes)
+
+    return [
+        step(
+            "read",
+            {"settings": inputs.model_dump(), "official": official},
+            [],
+            [*words, folder.description, folder.responses, folder.trials],
+        ),
+        step(
+            "patterns",
+            {"settings": patterns.model_dump()},
+            words,
+            [folder.patterns, folder.patterns_record, folder.candidates],
+        ),
+        step(
+            "digests",
+            {"views": dict(sorted(views.items()))},
+            [folder.patterns, folder.conventions],
+            [folder.digests],
+        ),
+    ]
 
 
-def patterns_request(settings: PatternSettings) -> Request:
-    return {"settings": settings.model_dump(), "code": code_hash("stages.patterns")}
-
-
-def train_request(spec: ModelSpec) -> Request:
-    module = f"models.{MODELS[spec.kind].module}"
-    return {"model": spec.model_dump(), "code": code_hash("stages.train", module)}
+def training(language: str, model: str, spec: ModelSpec, holdout: bool = False) -> Step:
+    """With `holdout`, the model learns without the held-out lexemes."""
+    folder, kind = LanguageFolder(Path(), language), MODELS[spec.kind]
+    parts = dict.fromkeys([*kind.parts(spec.settings), *["holdout"] * holdout])
+    return Step(
+        "train",
+        f"{language}/train.{model}" + ".accuracy" * holdout,
+        {"model": spec.model_dump(), "without_holdout": holdout},
+        language,
+        model,
+        parts=list(parts),
+        view=spec.view.key,
+        modules=[f"wugflow.models.{kind.module}"],
+        writes=[folder.holdout_model(model) if holdout else folder.model(model)],
+    )
 
 
 class Plan:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.settings = study.settings
-        self.official = study.settings.download.files if study.settings.download else {}
-        # A file that is yet to be downloaded has the hash that it must have.
-        awaited = self.official if study.download else {}
-        self.hashes = {
-            path: blob_id(path) if path.exists() or path.name not in awaited else awaited[path.name]
-            for language in study.inputs
-            for path in self.files(language) + self.system_files(language)
+        self.jobs: dict[str, list[Step]] = {}
+        """The steps that each process runs in turn. A job is named after its last step."""
+        for language in study.inputs:
+            self._add(self._preparing(language))
+            for model in study.models:
+                self._add(self._modelling(language, model))
+            self._add([self._evaluating(language)])
+        self._add([self._reporting()])
+        self.steps = [step for steps in self.jobs.values() for step in steps]
+
+    def _add(self, steps: list[Step]) -> None:
+        self.jobs[steps[-1].name] = steps
+
+    @cached_property
+    def files(self) -> dict[str, list[Path]]:
+        """The user's files that each job reads."""
+        found = {
+            job: [file for step in steps for file in step.user_files()]
+            for job, steps in self.jobs.items()
         }
-
-    def files(self, language: str) -> list[Path]:
-        return self._files(self.study.inputs[language].sources())
-
-    def system_files(self, language: str) -> list[Path]:
-        return self._files([s for d in self.study.systems(language).values() for s in d.values()])
-
-    def _files(self, sources: list[Source]) -> list[Path]:
-        return list(dict.fromkeys(path for source in sources for path in files_of(source.file)))
-
-    def _hashed(self, paths: list[Path]) -> list[list[str]]:
-        return [[path.name, self.hashes[path]] for path in paths]
+        for file in (file for files in found.values() for file in files):
+            if file.exists() or not (self.study.download and file.name in self.study.official):
+                check_file(file)
+        return found
 
     def megabytes(self, language: str) -> float:
         """Of text to learn from, for estimating memory and time."""
         return sum(
-            path.stat().st_size / 1e6 * (5 if path.suffix == ".xlsx" else 1) if path.exists() else 5
-            for path in self.files(language)
+            path.stat().st_size / 1e6 * (5 if path.suffix in (".xlsx", ".ods") else 1)
+            if path.exists()
+            else 5
+            for path in self.files[f"{language}/digests"]
         )
 
     def kind(self, language: str, model: str) -> Kind:
         return MODELS[self.study.model(language, model).kind]
 
-    def read(self, language: str) -> Request:
-        files = self._hashed(self.files(language))
-        return read_request(self.study.inputs[language], files, self.official)
+    def _preparing(self, language: str) -> list[Step]:
+        specs = self.study.specs(language)
+        inputs = self.study.inputs[language]
+        return preparing(language, inputs, self.settings.patterns, specs, self.study.official)
 
-    def patterns(self, language: str) -> Request:
-        return patterns_request(self.settings.patterns)
+    def _modelling(self, language: str, model: str) -> list[Step]:
+        folder, inputs = LanguageFolder(Path(), language), self.study.inputs[language]
+        spec, accuracy = self.study.model(language, model), self.settings.accuracy
+        drawn = inputs.holdout > 0 and not inputs.heldout
+        twice = drawn and accuracy.items > 0 and MODELS[spec.kind].inflects
+        trainings = [
+            training(language, model, spec, holdout) for holdout in [False, True][: 1 + twice]
+        ]
+        models = [step.writes[0] / DESCRIPTION for step in trainings]
+        submissions = [folder.submission(model, dataset) for dataset in WUG_SETS]
+        scoring = Step(
+            "score",
+            f"{language}/score.{model}",
+            {"accuracy": accuracy.model_dump(), "without_holdout": twice},
+            language,
+            model,
+            reads=[*models, folder.patterns, folder.candidates, folder.conventions],
+            modules=trainings[0].modules,
+            writes=[*submissions, folder.scores(model), folder.scores_record(model)],
+        )
+        return [*trainings, scoring]
 
-    def train(self, language: str, model: str) -> Request:
-        return train_request(self.study.model(language, model))
-
-    def score(self, language: str, model: str) -> Request:
-        return {"accuracy": self.settings.accuracy.model_dump(), "code": code_hash("stages.score")}
-
-    def evaluate(self, language: str) -> Request:
-        return {
-            "models": self.study.models,
-            "systems": {
-                name: {dataset: source.model_dump(mode="json") for dataset, source in found.items()}
-                for name, found in self.study.systems(language).items()
+    def _evaluating(self, language: str) -> Step:
+        folder, models = LanguageFolder(Path(), language), self.study.models
+        systems = {
+            name: {dataset: source.model_dump() for dataset, source in found.items()}
+            for name, found in self.study.systems(language).items()
+        }
+        data = [folder.description, folder.conventions, folder.items, folder.responses]
+        return Step(
+            "evaluate",
+            f"{language}/evaluate",
+            {
+                "models": models,
+                "systems": systems,
+                "settings": self.settings.evaluation.model_dump(exclude={"class_table"}),
             },
-            "files": self._hashed(self.system_files(language)),
-            "resamples": self.settings.evaluation.resamples,
-            "code": code_hash("stages.evaluate"),
-        }
+            language,
+            reads=[*data, folder.trials, folder.patterns, *map(folder.scores, models)],
+            writes=[folder.audit, folder.evaluation_record, *map(folder.evaluated, EVALUATED)],
+        )
 
-    def report(self) -> Request:
-        return {
-            "languages": list(self.study.inputs),
-            "class_table": self.settings.evaluation.class_table,
-            "code": code_hash("stages.report"),
-        }
+    def _reporting(self) -> Step:
+        class_table = self.settings.evaluation.class_table
+        tables = [*SUMMARY_TABLES, *filter(None, [class_table])]
+        reads = []
+        for folder in (LanguageFolder(Path(), language) for language in self.study.inputs):
+            reads += [folder.patterns_record, *self.jobs[f"{folder.name}/evaluate"][0].writes]
+            reads += map(folder.scores_record, self.study.models)
+        files = [*map(tsv_of, [*tables, *DATA_TABLES]), *map(latex_of, tables), *self._figures()]
+        return Step(
+            "report",
+            "report",
+            {"languages": list(self.study.inputs), "class_table": class_table},
+            reads=reads,
+            writes=[REPORT, SUMMARY, RUN_RECORD, *dict.fromkeys(files)],
+        )
+
+    def _figures(self) -> Iterable[Path]:
+        for language, inputs in self.study.inputs.items():
+            measures = [(DEV, name) for name in inputs.responses] + [(TEST, "rating")]
+            shown = [*self.study.models, *self.study.systems(language), "ranking"]
+            yield from (figure_of(language, *m, name) for m, name in product(measures, shown))
+            yield from (figure_of("all", *measure, "ranking") for measure in measures)
+            yield from (figure_of(language, model, "training") for model in self.study.models)

@@ -1,35 +1,39 @@
-"""A language's files -> its entries, responses and audit."""
+"""A language's files -> its tables, its conventions and its audit."""
 
 import logging
-from typing import Any
 
+from wugflow.data.files import blob_id, files_of
 from wugflow.data.language import read_language
-from wugflow.digests import write_digest
-from wugflow.layout import LanguageFolder
-from wugflow.provenance import record
 from wugflow.settings.inputs import Inputs
+from wugflow.stages.task import Task
 from wugflow.storage import write_json, write_parquet
 
 log = logging.getLogger(__name__)
 
 
-def read(folder: LanguageFolder, request: dict[str, Any], inputs: Inputs | None = None) -> None:
-    """`inputs` is for Python callers, whose DataFrames a request cannot hold."""
-    language = read_language(inputs or Inputs(**request["inputs"]), request["unofficial"])
+def read(task: Task) -> None:
+    inputs, out = Inputs(**task.settings["settings"]), task.out
+    unofficial = unofficial_files(inputs, task.settings["official"])
+    language = read_language(inputs, unofficial)
     log.info("%s", language.audit.line())
-    notes = ["simulated ratings"] if request["inputs"]["simulated"] else []
-    if request["unofficial"]:
-        notes.append(f"not the official {' and '.join(request['unofficial'])}")
-    write_parquet(language.rows, folder.entries)
-    write_parquet(language.responses, folder.responses)
-    write_parquet(language.individual, folder.individual)
-    description = record(
-        request,
-        note="; ".join(notes),
-        statistics=language.statistics,
-        audit=language.audit,
-        conventions=language.conventions.to_json(),
+    for table in ("lexemes", "forms", "items", "responses", "trials"):
+        write_parquet(getattr(language, table), getattr(out, table))
+    write_json(language.conventions.to_json(), out.conventions)
+    facts = {
+        "unofficial": unofficial,
+        "statistics": language.statistics,
+        "sizes": language.sizes,
+        "measures": language.measures,
+        "audit": language.audit,
+    }
+    write_json(task.record | facts, out.description)
+
+
+def unofficial_files(inputs: Inputs, official: dict[str, str]) -> list[str]:
+    """Those that have the name of a published study's file, but not its content."""
+    files = (
+        (file for source in inputs.sources() for file in files_of(source.file)) if official else ()
     )
-    write_json(description, folder.description)
-    write_digest(language.rows, folder.digest("entries"))
-    write_digest(language.conventions.transcription.features, folder.digest("features"))
+    return list(
+        dict.fromkeys(f.name for f in files if official.get(f.name, blob_id(f)) != blob_id(f))
+    )

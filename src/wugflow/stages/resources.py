@@ -11,14 +11,17 @@ def memory(plan: Plan, language: str, model: str | None = None) -> int:
     return ceil(base + 80 * plan.megabytes(language))
 
 
-def minutes(plan: Plan, language: str, model: str | None = None) -> int:
+def minutes(plan: Plan, language: str) -> int:
     return ceil(5 + plan.megabytes(language) * plan.settings.patterns.variables**2 / 2)
 
 
-def training_minutes(plan: Plan, language: str, model: str) -> int:
+def model_minutes(plan: Plan, language: str, model: str) -> int:
     if not plan.kind(language, model).neural:
         return minutes(plan, language)
+    trainings = len(plan.jobs[f"{language}/score.{model}"]) - 1
     settings = plan.study.model(language, model).settings
     size = max(1.0, (settings["units"] / 64) ** 2) * max(1.0, 128 / settings["batch_size"]) ** 0.5
-    passes: int = settings["epochs"] * settings["seeds"]
-    return ceil(5 + 0.15 * plan.megabytes(language) * passes * float(size))
+    passes: int = settings["epochs"] * settings["seeds"] * trainings
+    return minutes(plan, language) + ceil(
+        5 + 0.15 * plan.megabytes(language) * passes * float(size)
+    )

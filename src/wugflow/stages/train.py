@@ -1,25 +1,23 @@
 """The pattern table -> a trained model."""
 
 import logging
-from typing import Any
 
-from wugflow.digests import read_digest
-from wugflow.layout import LanguageFolder
-from wugflow.learning.lexicon import lexicon_of
+from wugflow.learning.lexicon import entries_of, handed
 from wugflow.learning.store import new_model, save_model
-from wugflow.provenance import record
 from wugflow.settings.models import MODELS, ModelSpec
+from wugflow.stages.task import Task
 from wugflow.storage import read_json, read_parquet
 
 log = logging.getLogger(__name__)
 
 
-def train(folder: LanguageFolder, name: str, request: dict[str, Any]) -> None:
-    spec = ModelSpec(**request["model"])
-    features = read_json(folder.description)["conventions"]["transcription"]["features"]
-    lexicon = lexicon_of(read_parquet(folder.patterns), features)
+def train(task: Task) -> None:
+    spec, folder = ModelSpec(**task.settings["model"]), task.out.model(task.model)
+    entries = entries_of(read_parquet(task.folder.patterns), spec.view)
+    if task.settings["without_holdout"]:
+        entries, folder = entries.without_holdout(), task.out.holdout_model(task.model)
+    features = read_json(task.folder.conventions)["transcription"]["features"]
     model = new_model(spec)
-    model.fit(lexicon, spec.seed)
-    inputs = {p: read_digest(folder.digest(p)) for p in MODELS[spec.kind].parts(spec.settings)}
-    save_model(model, spec, record(request, inputs=inputs), folder.model(name))
-    log.info("Trained %s; the lexicon has %s entries", spec.kind, f"{len(lexicon.train):,}")
+    model.fit(handed(entries, features, MODELS[spec.kind].parts(spec.settings)), spec.seed)
+    save_model(model, spec, task.record, folder)
+    log.info("Trained %s on a lexicon of %s entries", spec.kind, f"{len(entries.train):,}")

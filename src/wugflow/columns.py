@@ -1,0 +1,17 @@
+"""The columns that the tables share."""
+
+from collections.abc import Iterable
+
+ITEM = ["lemma", "form", "tag"]
+"""A word as its file wrote it."""
+DIRECTION = ["cell", "source"]
+"""The cell that is predicted, and what it is predicted from: `lemma`, or a tag."""
+ENTRY = ["tap1", "tap2", *DIRECTION]
+PATTERNS = ["bap1", "bap2", "fap1", "fap2"]
+
+# The user names these columns, so a prefix keeps them apart from ours.
+PROPERTY, KNOWN, COVARIATE = "property:", "known:", "covariate:"
+
+
+def prefixed(prefix: str, columns: Iterable[str]) -> list[str]:
+    return [column for column in columns if column.startswith(prefix)]

@@ -1,0 +1,1 @@
+"""What people answered, from any kind of export."""

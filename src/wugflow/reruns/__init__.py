@@ -1,0 +1,1 @@
+"""Deciding what must run again, and writing results without losing anyone's files."""
