@@ -12,13 +12,15 @@ from rapidfuzz.process import cdist
 from wugflow.learning.analogy.analogical import AnalogicalModel
 from wugflow.learning.analogy.cells import Pair
 from wugflow.learning.analogy.circumfix import Circumfixes, Edit
+from wugflow.learning.rules.confidence import limit, smoothed
 from wugflow.learning.rules.grammar import Grammar, change
-from wugflow.learning.rules.rules import OUTERMOST, Rule, limit, smoothed
+from wugflow.learning.rules.rules import Rule
+from wugflow.learning.rules.traits import OUTERMOST
 from wugflow.phonology.alphabet import EDGE
-from wugflow.phonology.inventory import Inventory
+from wugflow.phonology.inventory import Inventory, Value
 from wugflow.settings.analogical import MGLSettings
 
-Reason = tuple[str, int, int, str, str]
+Reason = tuple[str, float, float, str, str]
 
 _NO_REASON: Reason = "", 0, 0, "", ""
 _EXAMPLES = 5
@@ -50,11 +52,12 @@ class CellGrammar:
         for row, (lemma, form) in enumerate(pairs):
             prefix, rest = self.circumfixes.split(lemma, form)
             if derivation := self.grammar.derive(lemma, change(lemma, rest)):
-                uses[derivation[0], derivation[1]._replace(start=0)].append((row, lemma, prefix))
+                rule, edit = derivation
+                uses[rule, edit._replace(start=0)].append((row, lemma, prefix))
         reasons = [_NO_REASON] * len(pairs)
         for (rule, edit), items in uses.items():
-            support = rule.context.hits.words(rule)
-            oppose = rule.context.scope.words(rule) - support
+            support = rule.words(rule.context.hits)
+            oppose = rule.words(rule.context.scope) - support
             lemmas = [lemma for _, lemma, _ in items]
             text = self._describe(rule, edit)
             examples = self._examples(lemmas, support), self._examples(lemmas, oppose)
@@ -66,7 +69,7 @@ class CellGrammar:
     def _score(self, lemma: str, form: str) -> float:
         prefix, rest = self.circumfixes.split(lemma, form)
         derivation = self.grammar.derive(lemma, change(lemma, rest))
-        return derivation[0].confidence * self._fit(lemma, prefix) if derivation else 0.0
+        return derivation.rule.confidence * self._fit(lemma, prefix) if derivation else 0.0
 
     def _fit(self, lemma: str, prefix: Edit) -> float:
         return self.circumfixes.fits(lemma).get(prefix, 0.0) if self.learns_prefixes else 1.0
@@ -83,16 +86,17 @@ class CellGrammar:
         return f"{decode(edit.old) or '∅'} → {decode(edit.new) or '∅'}"
 
     def _describe(self, rule: Rule, edit: Edit) -> str:
-        left = self._side(rule.context.left, rule.left, "X")
-        right = self._side(rule.context.right, rule.right, "Y")
+        values = partial(self.grammar.traits.values, rule.asks)
+        left = self._side(rule.context.left, values("left"), "X")
+        right = self._side(rule.context.right, values("right"), "Y")
         return " ".join([self._arrow(edit), "/", *reversed(left), "_", *right])
 
-    def _side(self, shared: str, mask: int, variable: str) -> list[str]:
+    def _side(self, shared: str, asked: frozenset[Value], variable: str) -> list[str]:
         segments = [self.inventory.alphabet.segments.get(code, EDGE) for code in shared]
         if shared.endswith(EDGE):
             return segments
-        features = [self.inventory.describe(mask >> 1)] if mask else []
-        return [*segments, *features, EDGE if mask & OUTERMOST else variable]
+        features = [self.inventory.describe(asked - {OUTERMOST})] if asked else []
+        return [*segments, *features, EDGE if OUTERMOST in asked else variable]
 
     def _examples(self, lemmas: Sequence[str], entries: set[int]) -> Iterator[str]:
         """For each lemma, the entries whose lemmas are fewest edits away."""

@@ -17,8 +17,8 @@ from wugflow.learning.analogy.analogical import AnalogicalModel
 from wugflow.learning.analogy.cells import Pair
 from wugflow.learning.analogy.circumfix import Circumfixes, edits
 from wugflow.learning.analogy.neighbours import Neighbours, Vector
+from wugflow.learning.rules.confidence import smoothed
 from wugflow.learning.rules.grammar import Grammar
-from wugflow.learning.rules.rules import smoothed
 from wugflow.phonology.distance import EditDistances
 from wugflow.phonology.inventory import Inventory
 from wugflow.phonology.phonotactics import Phonotactics

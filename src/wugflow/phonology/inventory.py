@@ -1,7 +1,8 @@
 """A language's segments: their natural classes, and how alike they are."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,68 +10,64 @@ from numpy.typing import NDArray
 from wugflow.phonology.alphabet import Alphabet
 
 
-def intersections(masks: Iterable[int]) -> set[int]:
-    """What each subset of the bit masks has in common.
+class Value(NamedTuple):
+    """A feature with its sign, as in [+nasal]."""
 
-    >>> sorted(intersections([0b011, 0b110]))
-    [2, 3, 6]
-    """
-    found: set[int] = set()
-    for mask in masks:
-        found |= {mask & other for other in found}
-        found.add(mask)
-    return found
+    feature: str
+    sign: int
+
+    def __str__(self) -> str:
+        return ("+" if self.sign > 0 else "−") + self.feature
 
 
 class Inventory:
-    """Segments are characters of `alphabet`. A natural class is a bit mask of feature values."""
+    """Segments are characters of `alphabet`. A natural class is those that have certain values.
+
+    >>> features = {"m": {"nas": 1, "voi": 1}, "b": {"nas": -1, "voi": 1}, "p": {"nas": -1}}
+    >>> inventory = Inventory(features, alphabet := Alphabet())
+    >>> inventory.describe(inventory.values[alphabet["m"]])
+    '[+nas]'
+    """
 
     def __init__(self, features: dict[str, dict[str, int]], alphabet: Alphabet) -> None:
         self.features = {s: dict(sorted(features[s].items())) for s in sorted(features)}
         self.alphabet = alphabet
-        self.values = sorted({value for row in features.values() for value in row.items()})
-        bits = {value: 1 << number for number, value in enumerate(self.values)}
-        self.masks = {
-            alphabet[segment]: sum(bits[value] for value in row.items())
+        self.values = {
+            alphabet[segment]: frozenset(map(Value._make, row.items()))
             for segment, row in self.features.items()
         }
+        self._likeness = cache(self._shared_classes)
 
-    def members(self, mask: int) -> set[str]:
-        return {segment for segment, own in self.masks.items() if own & mask == mask}
+    def members(self, values: Iterable[Value]) -> frozenset[str]:
+        wanted = frozenset(values)
+        return frozenset(segment for segment, own in self.values.items() if wanted <= own)
 
-    def describe(self, mask: int) -> str:
+    def describe(self, values: frozenset[Value]) -> str:
         """The class with no more features than it takes to pick out its members."""
-        members, chosen = self.members(mask), 0
-        bits = [number for number in range(len(self.values)) if mask >> number & 1]
-        names: list[str] = []
-        while bits and (not names or self.members(chosen) != members):
-            best = min(bits, key=lambda number: len(self.members(chosen | 1 << number)))
-            chosen |= 1 << best
-            feature, sign = self.values[best]
-            names.append(("+" if sign > 0 else "−") + feature)
-        return f"[{' '.join(names)}]"
+        members = self.members(values)
+        chosen: list[Value] = []
+        while values and (not chosen or self.members(chosen) != members):
+            chosen.append(min(sorted(values), key=lambda v: len(self.members([*chosen, v]))))
+        return f"[{' '.join(map(str, chosen))}]"
 
     def similarity(self, segment: str, others: Iterable[str]) -> NDArray[np.float64]:
         """Shared over shared and unshared natural classes (Frisch, Pierrehumbert and Broe).
 
         A segment without features is like itself alone.
         """
-        own = self._classes.get(segment, 0)
-        pairs = ((other, self._classes.get(other, 0)) for other in others)
-        return np.array(
-            [
-                1.0
-                if other == segment
-                else (own & its).bit_count() / ((own | its).bit_count() or 1)
-                for other, its in pairs
-            ]
-        )
+        likeness = self._likeness(segment) if segment in self.values else {segment: 1.0}
+        return np.array([likeness.get(other, 0.0) for other in others])
+
+    def _shared_classes(self, segment: str) -> dict[str, float]:
+        own = self._membership[list(self.values).index(segment)]
+        both = np.count_nonzero(own & self._membership, axis=1)
+        either = np.count_nonzero(own | self._membership, axis=1)
+        return dict(zip(self.values, (both / either).tolist(), strict=True))
 
     @cached_property
-    def _classes(self) -> dict[str, int]:
-        """For each segment, one bit for each natural class that it is in."""
-        classes = intersections(self.masks.values())
-        return {
-            segment: int("".join("01"[own & mask == mask] for mask in classes), 2)
-            for segment, own in self.masks.items()
-        }
+    def _membership(self) -> NDArray[np.bool_]:
+        """Whether each segment (a row) is in each natural class (a column)."""
+        classes = {frozenset(self.values)}
+        for members in {self.members([value]) for value in set().union(*self.values.values())}:
+            classes |= {members & other for other in classes}
+        return np.array([[segment in c for c in classes] for segment in self.values])

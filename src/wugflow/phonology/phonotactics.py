@@ -45,7 +45,7 @@ class Phonotactics:
         for i, other in enumerate(others if segment in self.numbers else ()):
             if other in self.numbers and other != segment:
                 overlap = self.overlap[self.numbers[segment], self.numbers[other]]
-                featured = segment in self.inventory.masks and other in self.inventory.masks
+                featured = segment in self.inventory.values and other in self.inventory.values
                 similarity[i] = (similarity[i] + overlap) / 2 if featured else overlap
         return similarity
 

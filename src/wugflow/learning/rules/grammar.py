@@ -1,14 +1,18 @@
 """The changes of a cell as minimal generalisation sees them, each with its rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from wugflow.learning.analogy.cells import Pair
 from wugflow.learning.analogy.circumfix import Edit
-from wugflow.learning.rules.rules import Confidence, Rule, Rules, Sites
+from wugflow.learning.rules.confidence import Confidence
+from wugflow.learning.rules.rules import Rule, Rules
+from wugflow.learning.rules.sites import Site, Sites
+from wugflow.learning.rules.traits import TraitTable
 from wugflow.phonology.alphabet import EDGE
 from wugflow.phonology.inventory import Inventory
 
@@ -25,6 +29,11 @@ def change(lemma: str, form: str) -> Edit:
 
 
 def sides(lemma: str, edit: Edit) -> tuple[str, str]:
+    """What is left and right of an edit, each read outward from it.
+
+    >>> sides("sprIN", change("sprIN", "sprVN"))
+    ('rps#', 'N#')
+    """
     return lemma[: edit.start][::-1] + EDGE, lemma[edit.end :] + EDGE
 
 
@@ -64,8 +73,21 @@ def repairs(
     return found
 
 
+class Derivation(NamedTuple):
+    rule: Rule
+    edit: Edit
+    """What the rule does, before any repair."""
+
+
 class Grammar:
-    """Rules for words that each undergo one change."""
+    """Rules for words that each undergo one change.
+
+    >>> from wugflow.phonology.alphabet import Alphabet
+    >>> verbs = [("sIN", "saN"), ("sprIN", "spraN"), ("wIN", "wINd"), ("pIn", "pInd")]
+    >>> grammar = Grammar(verbs, Inventory({}, Alphabet()), lambda hits, scope: hits / scope)
+    >>> {form: round(confidence, 2) for form, confidence in grammar.outputs("splIN").items()}
+    {'splaN': 0.67, 'splINd': 0.5}
+    """
 
     def __init__(
         self,
@@ -75,8 +97,9 @@ class Grammar:
         impugnment: float | None = None,
         repair: str = "none",
     ) -> None:
-        self.inventory, self.confidence, self.impugnment = inventory, confidence, impugnment
-        self.lemmas = [lemma for lemma, _ in pairs]
+        self.confidence, self.impugnment = confidence, impugnment
+        self.traits = TraitTable(inventory, "".join(lemma for lemma, _ in pairs))
+        self.lemmas = [(lemma, EDGE + lemma + EDGE) for lemma, _ in pairs]
         entries = [(lemma, change(lemma, form)) for lemma, form in pairs]
         self.repairs = {} if repair == "none" else repairs(entries, repair == "epenthesis")
         self.sources = defaultdict(list)
@@ -85,21 +108,21 @@ class Grammar:
         hits = defaultdict(list)
         for number, (lemma, edit) in enumerate(entries):
             for new in self._underlying(lemma, edit):
-                hits[edit.old, new].append((*sides(lemma, edit), number))
+                hits[edit.old, new].append(Site(*sides(lemma, edit), number))
         # It takes two words to generalise.
         self.hits = {key: sites for key, sites in hits.items() if len(sites) > 1}
         self._scope = cache(self._sites)
         self.rules = cache(self._rules)
 
-    def derive(self, lemma: str, edit: Edit) -> tuple[Rule, Edit] | None:
-        """The best rule that gives the edit, and the change that it makes before any repair."""
+    def derive(self, lemma: str, edit: Edit) -> Derivation | None:
+        """The best rule that gives the edit."""
         found = [
-            (rule, edit._replace(new=new))
+            Derivation(rule, edit._replace(new=new))
             for new in self._underlying(lemma, edit)
             if (edit.old, new) in self.hits
             and (rule := self.rules(edit.old, new).best(*sides(lemma, edit)))
         ]
-        return max(found, key=lambda pair: pair[0][:3], default=None)
+        return max(found, key=lambda derivation: derivation.rule.merit(), default=None)
 
     def outputs(self, lemma: str) -> dict[str, float]:
         """Each form that some rule derives from the lemma before repair, with its confidence."""
@@ -121,6 +144,7 @@ class Grammar:
         return [(r.root.left[::-1] + old + r.root.right, old, new, r) for old, new, r in found]
 
     def _underlying(self, lemma: str, edit: Edit) -> list[str]:
+        """What a rule may have put in for the edit to come out as it does: -d or -t for -t."""
         if edit.old or not self.repairs:
             return [edit.new]
         before, after = junction(lemma, edit)
@@ -129,31 +153,38 @@ class Grammar:
 
     def _rules(self, old: str, new: str) -> Rules:
         hits = self.hits[old, new]
-        left, right = _shared([site[0] for site in hits]), _shared([site[1] for site in hits])
+        left, right = _shared([site.left for site in hits]), _shared([site.right for site in hits])
         scope = self._scope(left, old, right)
-        return Rules(
-            Sites(left, right, hits, self.inventory), scope, self.confidence, self.impugnment
-        )
+        return Rules(Sites(left, right, hits, self.traits), scope, self.confidence, self.impugnment)
 
     def _sites(self, left: str, old: str, right: str) -> Sites:
+        """Every place in the lemmas where `old` stands between these segments."""
         before, after = left[::-1], old + right
+        needed = before + after
         sites = [
-            (*sides(lemma, Edit(start, old, old)), number)
-            for number, lemma in enumerate(self.lemmas)
-            if before + after in EDGE + lemma + EDGE
+            Site(lemma[:start][::-1] + EDGE, lemma[start + len(old) :] + EDGE, number)
+            for number, (lemma, bounded) in enumerate(self.lemmas)
+            if needed in bounded
             for start in _occurrences(lemma, before, after)
         ]
-        return Sites(left, right, sites, self.inventory)
+        return Sites(left, right, sites, self.traits)
 
 
 def _shared(texts: Sequence[str]) -> str:
+    """The beginning that all have. The first and last in the alphabet differ soonest."""
     return texts[0][: Prefix.similarity(min(texts), max(texts))]
 
 
-def _occurrences(lemma: str, before: str, after: str) -> Iterator[int]:
-    word = EDGE + lemma + EDGE
-    found = word.find(before + after)
+def _occurrences(lemma: str, before: str, after: str) -> list[int]:
+    """The positions in the lemma that lie between `before` and `after`.
+
+    >>> _occurrences("banan", "a", "n"), _occurrences("banan", "a", "n#")
+    ([2, 4], [4])
+    """
+    word, needed, starts = EDGE + lemma + EDGE, before + after, []
+    found = word.find(needed)
     while found >= 0:
-        if 0 < found + len(before) <= len(lemma) + 1:
-            yield found + len(before) - 1
-        found = word.find(before + after, found + 1)
+        if 0 <= (start := found + len(before) - 1) <= len(lemma):
+            starts.append(start)
+        found = word.find(needed, found + 1)
+    return starts
