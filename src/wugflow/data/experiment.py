@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.audit import Audit, pairs
 from wugflow.data.conventions import Conventions
 from wugflow.data.items import items_of, key_of, wug_properties
@@ -51,16 +50,19 @@ def read_items(
 def _with_shown_properties(
     items: pd.DataFrame, exports: Exports, conventions: Conventions
 ) -> pd.DataFrame:
-    """Where only the responses have a property, a wug is an item with each value it was given."""
-    matcher, shown = Matcher(items, conventions), []
+    """A lemma that people were shown with other properties has its forms with those too."""
     for _, table in exports.values():
-        if lacking := [c for c in wug_properties(table, conventions) if c not in items]:
-            shown.append(matcher.keys(table, "lemma")[["lemma_key", "cell", *lacking]])
-    if not shown:
-        return items
-    values = pd.concat(shown).fillna("").drop_duplicates()
-    crossed = items.merge(values.sort_values(list(values)), how="left")
-    return crossed.fillna(dict.fromkeys(prefixed(PROPERTY, values), ""))
+        if shown := list(wug_properties(table, conventions)):
+            lemma = ["lemma_key", "cell"]
+            asked = Matcher(items, conventions).keys(table, "lemma")[[*lemma, *shown]]
+            asked = asked.drop_duplicates().sort_values([*lemma, *shown])
+            if lacking := [column for column in shown if column not in items]:
+                items = items.merge(asked, how="left").fillna(dict.fromkeys(lacking, ""))
+            new = asked.merge(items[list(asked)].drop_duplicates(), how="left_anti")
+            forms = items.drop(columns=shown)
+            added = new.merge(forms.drop_duplicates(key_of(forms)), on=lemma)
+            items = pd.concat([items, added], ignore_index=True)
+    return items
 
 
 def read_measure(

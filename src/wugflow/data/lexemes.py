@@ -1,5 +1,6 @@
 """Which forms belong to one lexeme, what properties it has, and how its variants share its vote."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import pandas as pd
@@ -16,7 +17,9 @@ def properties_in(table: Table, names: Sequence[str]) -> dict[str, pd.Series]:
     """Values in small letters, and empty where they are blank. A dash may be a minus."""
 
     def value(text: str) -> str:
-        return "" if text in BLANK and not (text == "-" and signs) else header_key(text)
+        if text in BLANK and not (text == "-" and signs):
+            return ""
+        return header_key(unicodedata.normalize("NFKC", text).rstrip(".") or text)
 
     found = {}
     for name in names:

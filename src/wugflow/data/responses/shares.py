@@ -108,6 +108,10 @@ def _picked(table: Table, keys: pd.DataFrame, matcher: Matcher, audit: Audit) ->
         blank = table["response"].isin(BLANK)
     count = picked.groupby(pair).transform("sum")
     first = ~pair.duplicated()
+    table.refuse(
+        ~pair.duplicated(keep=False),
+        lambda row: f"this trial offers only {table['form'][row]}. Fill in its rival.",
+    )
     if "response" in table.roles:
         _refuse_strays(table, (count == 0) & ~blank & first, "response")
     audit.flag("blank responses", table.places((count == 0) & first))
