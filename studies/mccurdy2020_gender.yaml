@@ -28,4 +28,5 @@ inputs:
         kind: production
         keep: {Q_Task: production}
         columns:
-          {participant: S_Participant_ID, lemma: Q_Lemma, gender: Q_Gender, response: Q_Response}
+          {participant: S_Participant_ID, lemma: Q_Lemma, gender: Q_Gender, response: Q_Response,
+           class: Q_PL_Suffix}

@@ -230,6 +230,16 @@ def test_productions_list_their_own_forms_and_teach_no_model(export):
     assert pattern_table(language.rows, settings)[1].equals(alone)
 
 
+def test_productions_add_the_lemmas_that_nobody_rated(tmp_path):
+    rated = write(tmp_path / "r", "lemma|form|rating|class", "zib|zibs|1|s", "zib|ziben|2|en")
+    lines = [*typed("glork", "glorks", "glorks"), *typed("zib", "zibe", "zibe", "zibs")[1:]]
+    measures = {"p": {"file": write(tmp_path / "p", *lines), "kind": "production"}}
+    measures["r"] = {"file": rated, "scale": [1, 5]}
+    language = read(write(tmp_path / "x", *LEXICON), responses=measures)
+    assert language.items["form"].tolist() == ["zibs", "ziben", "glorks"]
+    assert language.responses["class"].tolist() == ["", "", "", "s", "en"]
+
+
 def test_a_property_that_differs_between_participants_makes_items(export):
     lexicon = ["lemma|form|tag|gender", "dalp|dalpen|PL|die", "gika|gikas|PL|das"]
     answers = ["die,glorken", "die,glorken", "das,glorks", "das,glorken"]

@@ -9,13 +9,14 @@ import pandas as pd
 from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.audit import Audit, pairs
 from wugflow.data.conventions import Conventions
-from wugflow.data.experiment import Measured, read_items, read_measure
 from wugflow.data.items import KEY, key_of, read_wugs
 from wugflow.data.known_forms import by_source
 from wugflow.data.lexicon import audit_particles, read_lexicon
 from wugflow.data.matching import Matcher
 from wugflow.data.reading import audit_table
 from wugflow.data.responses.exports import read_export
+from wugflow.data.responses.listing import read_items
+from wugflow.data.responses.measures import Measured, read_measure
 from wugflow.settings.inputs import DEV, HELDOUT, TEST, Inputs
 
 _WORDS = ["dataset", "row", "lemma", "form", "tag", "source", "tap1", "tap2", "cell"]

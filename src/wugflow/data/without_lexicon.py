@@ -8,12 +8,12 @@ import pandas as pd
 
 from wugflow.data.audit import Audit
 from wugflow.data.conventions import Conventions, transcription_of
-from wugflow.data.experiment import Measured, read_items, read_measure
 from wugflow.data.items import read_wugs
 from wugflow.data.lexicon import knowing
 from wugflow.data.matching import Matcher
 from wugflow.data.responses.exports import read_export
-from wugflow.data.responses.listing import listed_forms, lists_forms
+from wugflow.data.responses.listing import listed_forms, lists_forms, read_items
+from wugflow.data.responses.measures import Measured, read_measure
 from wugflow.data.systems import read_score_file, scores_of
 from wugflow.data.table import Table
 from wugflow.errors import InputError

@@ -56,8 +56,12 @@ def _data(language: LanguageResults) -> str:
         )
     sentences += map(_measure, language.description["measures"])
     if sizes["produced_wugs"]:
-        least = next(iter(inputs["responses"].values()), inputs["test"])["min_people"]
-        sentences.append(f"The forms to score were those that at least {least} people produced.")
+        measures = [*inputs["responses"].values(), *filter(None, [inputs["test"]])]
+        least = min(m["min_people"] for m in measures if m["kind"] == "production")
+        sentences.append(
+            f"Of the {sizes['wugs']:,} wugs, {sizes['produced_wugs']:,} were listed because at "
+            f"least {least} {'person' if least == 1 else 'people'} produced their form."
+        )
     return " ".join(sentences + [f"Note: {language.note}."] * bool(language.note))
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from wugflow.data.experiment import Measured
+from wugflow.data.responses.measures import Measured
 from wugflow.evaluation.comparison import Comparison, compare
 
 

@@ -5,7 +5,7 @@ import logging
 import pandas as pd
 
 from wugflow.data.audit import Audit
-from wugflow.data.experiment import Measured
+from wugflow.data.responses.measures import Measured
 from wugflow.data.systems import system_scores
 from wugflow.export import write_table
 from wugflow.layout import EVALUATED

@@ -1,14 +1,62 @@
-"""The items of a study that has no file of wugs."""
+"""Which items a study has."""
+
+from collections.abc import Mapping
 
 import pandas as pd
 
+from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.conventions import Conventions
-from wugflow.data.items import key_of, wug_properties
-from wugflow.data.matching import tidied
+from wugflow.data.items import items_of, key_of, wug_properties
+from wugflow.data.matching import Matcher, tidied
 from wugflow.data.table import BLANK, Table, map_distinct
 from wugflow.errors import InputError
 from wugflow.phonology.segments import MAX_SEGMENTS
 from wugflow.settings.inputs import Measure
+
+Exports = Mapping[str, tuple[Measure, Table]]
+
+
+def read_items(
+    wugs: Table | None, exports: Exports, conventions: Conventions, unseen: dict[str, str]
+) -> pd.DataFrame:
+    """From the file of wugs. Without one, from the first measure that lists its forms, and for
+    any other lemma from the forms that people produced."""
+    listings = (listed_forms(t, m, conventions) for m, t in exports.values() if lists_forms(t, m))
+    listed = wugs or next(listings, None)
+    items = items_of(listed, conventions, unseen).assign(produced=False) if listed else None
+    for measure, table in () if wugs else exports.values():
+        if lists_forms(table, measure) or (items is not None and measure.kind == "choice"):
+            continue
+        if items is not None:
+            lemmas = Matcher(items, conventions).keys(table, "lemma")["lemma_key"]
+            table = table.where(~lemmas.isin(items["lemma_key"]))
+        if table and (produced := produced_forms(table, measure, conventions, items is None)):
+            items = pd.concat(
+                [items, items_of(produced, conventions, unseen).assign(produced=True)]
+            )
+    assert items is not None
+    items = _with_shown_properties(items.reset_index(drop=True), exports, conventions)
+    return items.assign(row=items.index)
+
+
+def _with_shown_properties(
+    items: pd.DataFrame, exports: Exports, conventions: Conventions
+) -> pd.DataFrame:
+    """A lemma that people were shown with other properties has its forms with those too."""
+    for _, table in exports.values():
+        if shown := list(wug_properties(table, conventions)):
+            lemma = ["lemma_key", "cell"]
+            asked = Matcher(items, conventions).keys(table, "lemma")[[*lemma, *shown]]
+            asked = asked.drop_duplicates().sort_values([*lemma, *shown])
+            items = items.reindex(columns=list(dict.fromkeys([*items, *shown])))
+            items = items.astype(dict.fromkeys(shown, "str"))
+            new = asked.merge(items[list(asked)].drop_duplicates(), how="left_anti")
+            forms = items.drop(columns=shown)
+            added = new.merge(forms.drop_duplicates(key_of(forms)), on=lemma)
+            # Forms that were listed without the property give way to those with it.
+            unstated = items[shown].isna().any(axis=1) & items["lemma_key"].isin(added["lemma_key"])
+            items = pd.concat([items[~unstated], added], ignore_index=True)
+    return items.fillna(dict.fromkeys(prefixed(PROPERTY, items), ""))
 
 
 def has_trials(table: Table, measure: Measure) -> bool:
@@ -42,7 +90,7 @@ def listed_forms(table: Table, measure: Measure, conventions: Conventions) -> Ta
     return table.where(~found.duplicated())
 
 
-def produced_forms(table: Table, measure: Measure, conventions: Conventions) -> Table:
+def produced_forms(table: Table, measure: Measure, conventions: Conventions, needed: bool) -> Table:
     """The forms that at least `min_people` gave, in alphabetical order."""
     if measure.kind == "choice":
         raise InputError(
@@ -67,7 +115,7 @@ def produced_forms(table: Table, measure: Measure, conventions: Conventions) -> 
     chosen = found[enough].sort_values(
         [*key, "typed", "form", "lemma"], ascending=[*[True] * 3, False, True, True]
     )
-    if chosen.empty:
+    if chosen.empty and needed:
         raise InputError(
             f"{table.name}: no form was given by {measure.min_people} people. Lower `min_people`, "
             "or name a file of lemmas and forms under `wugs`."

@@ -1,23 +1,18 @@
-"""One set of wugs, with every measure of what people made of them."""
+"""One measure of what people made of a set of wugs."""
 
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from wugflow.data.audit import Audit, pairs
-from wugflow.data.conventions import Conventions
-from wugflow.data.items import items_of, key_of, wug_properties
+from wugflow.data.items import key_of
 from wugflow.data.matching import Matcher
-from wugflow.data.responses.listing import listed_forms, lists_forms, produced_forms
 from wugflow.data.responses.ratings import read_ratings, scale_of
 from wugflow.data.responses.shares import read_shares
 from wugflow.data.responses.trials import Answers
 from wugflow.data.table import Table, header_key
 from wugflow.errors import InputError, suggest
 from wugflow.settings.inputs import Measure
-
-Exports = Mapping[str, tuple[Measure, Table]]
 
 
 class Measured(NamedTuple):
@@ -27,42 +22,6 @@ class Measured(NamedTuple):
     responses: pd.DataFrame
     """`response_id`, `item`, `lemma`, `prompt`, `class`, `value` and `n`."""
     trials: pd.DataFrame
-
-
-def read_items(
-    wugs: Table | None, exports: Exports, conventions: Conventions, unseen: dict[str, str]
-) -> pd.DataFrame:
-    """From the file of wugs, else the first measure that lists its forms, else the answers."""
-    measure, table = next(
-        (export for export in exports.values() if lists_forms(export[1], export[0])),
-        next(iter(exports.values()), (None, None)),
-    )
-    produced = False
-    if not wugs:
-        assert measure and table
-        produced = not lists_forms(table, measure)
-        wugs = (produced_forms if produced else listed_forms)(table, measure, conventions)
-    items = items_of(wugs, conventions, unseen)
-    items = _with_shown_properties(items.reset_index(drop=True), exports, conventions)
-    return items.assign(produced=produced, row=items.index)
-
-
-def _with_shown_properties(
-    items: pd.DataFrame, exports: Exports, conventions: Conventions
-) -> pd.DataFrame:
-    """A lemma that people were shown with other properties has its forms with those too."""
-    for _, table in exports.values():
-        if shown := list(wug_properties(table, conventions)):
-            lemma = ["lemma_key", "cell"]
-            asked = Matcher(items, conventions).keys(table, "lemma")[[*lemma, *shown]]
-            asked = asked.drop_duplicates().sort_values([*lemma, *shown])
-            if lacking := [column for column in shown if column not in items]:
-                items = items.merge(asked, how="left").fillna(dict.fromkeys(lacking, ""))
-            new = asked.merge(items[list(asked)].drop_duplicates(), how="left_anti")
-            forms = items.drop(columns=shown)
-            added = new.merge(forms.drop_duplicates(key_of(forms)), on=lemma)
-            items = pd.concat([items, added], ignore_index=True)
-    return items
 
 
 def read_measure(
@@ -80,6 +39,9 @@ def read_measure(
         responses["prompt"] = own.groupby(lemma).ngroup()
     stated = responses["item"].map(_stated_classes(table, measure, about))
     classes = stated.astype("str").fillna(own["class"])
+    if (own["produced"] & (classes == "")).any():
+        # The user's classes cannot be mixed with ours, and these forms have none of theirs.
+        classes[:] = ""
     responses = responses.assign(lemma=own["lemma_key"], **{"class": _renamed(classes, measure)})
     _audit_coverage(items, responses, table, audit)
     trials = answers.trials
@@ -101,7 +63,9 @@ def _stated_classes(table: Table, measure: Measure, about: pd.Series) -> pd.Seri
     role = "rival" if "class" not in table.roles and measure.classes else "class"
     if role not in table.roles:
         return pd.Series(dtype="str")
-    known = table.where(about.notna())
+    # A typed answer's class may be that of the text as typed, so its item's will do.
+    known = table.where(about.notna() & ("form" in table.roles or measure.kind == "choice"))
+    about = about[known.grid.index]
     stated = pd.DataFrame({"item": about.dropna().astype(int), "class": known.filled(role)})
     stated = stated.sort_values("class", kind="stable")
     distinct = stated[~stated.assign(**{"class": stated["class"].map(header_key)}).duplicated()]
