@@ -5,11 +5,12 @@ import re
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
 import pytest
 import yaml
-from support import EXAMPLE, ROOT, read
+from support import EXAMPLE, ROOT, read, values, write
 
 from wugflow.settings.study import Study, load_study
 
@@ -49,6 +50,25 @@ def test_the_worked_study(tmp_path):
         (tmp_path / name).write_text(content)
     language = read(**dict(load_study(tmp_path / "study.yaml", tmp_path).inputs["deu"]))
     assert language.responses["value"].tolist() == [3, 5, 0, 0.5]
+
+
+RECIPES = re.findall(
+    r"^### (.*?)\n(.*?)```yaml\n(.*?)```", (ROOT / "docs" / "responses.md").read_text(), re.M | re.S
+)
+
+
+@pytest.mark.parametrize(("title", "files", "settings"), RECIPES, ids=[r[0] for r in RECIPES])
+def test_recipes(tmp_path, title, files, settings):
+    (tmp_path / "raw").mkdir()
+    for name, content in re.findall(r"^`(.+)`\n```csv\n([^`]*)```", files, re.MULTILINE):
+        (tmp_path / name).write_text(content)
+    write(tmp_path / "x.train", "dalp|dalpen|PL", "gika|gikas|PL")
+    study = "inputs:\n x:\n  responses:\n   m:\n" + textwrap.indent(settings, " " * 4)
+    inputs = load_study(write(tmp_path / "study.yaml", study), tmp_path).inputs["x"]
+    found = values(read(**dict(inputs)))
+    assert (found["glorken"], found["glorks"]) == (
+        (0.75, 0.25) if "kind:" in settings else (5, 2.5)
+    )
 
 
 def test_settings_in_the_manual_are_valid(tmp_path):
