@@ -5,6 +5,7 @@ import pytest
 from lexicons import table
 
 from wugflow.data.language import read_language
+from wugflow.learning.analogy.cells import Word
 from wugflow.learning.analogy.changes import Changes
 from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, edits
 from wugflow.settings.base import WORKFLOW
@@ -40,7 +41,7 @@ def test_the_halves_of_a_circumfix_combine_freely():
 
 
 def test_a_stem_that_begins_like_the_prefix_is_not_split():
-    cell = Circumfixes([pair.split(">") for pair in GERMAN.split()])
+    cell = Circumfixes([Word(*pair.split(">")) for pair in GERMAN.split()])
     assert cell.split("geben", "gegeben")[1] == "geben"
     assert cell.split("gehoren", "gehort") == (NO_PREFIX, "gehort")
 

@@ -30,19 +30,20 @@ def distance(a, b, classes, indel):
 
 
 @pytest.mark.parametrize("features", [FEATURES, {}])
+@pytest.mark.parametrize("weights", [[1], [0.001, 0.3, 1, 40]])
 @pytest.mark.parametrize("indel", [0.3, 0.6, 1.5])
-def test_matches_the_literal_definition(features, indel):
+def test_matches_the_literal_definition(features, indel, weights):
     rng = random.Random(0)
     words = sorted({"".join(rng.choices("ptdsnaiq", k=rng.randint(1, 7))) for _ in range(70)})
     suffix = {word: rng.choice("XY") for word in words[::2]}
+    weight = {word: rng.choice(weights) for word in suffix}
     classes = natural_classes(features)
     expected = []
     for wug in words:
-        near = {word: exp(-distance(wug, word, classes, indel) / 0.4) for word in suffix}
+        near = {w: weight[w] * exp(-distance(wug, w, classes, indel) / 0.4) for w in suffix}
         expected.append(sum(near[w] for w in near if suffix[w] == "X") / sum(near.values()))
-    model = fitted(
-        "gcm", table((word, word + end) for word, end in suffix.items()), features, indel=indel
-    )
+    train = table([(w, w + end) for w, end in suffix.items()], weight=list(weight.values()))
+    model = fitted("gcm", train, features, indel=indel)
     assert model.score(table((w, w + "X") for w in words)) == pytest.approx(expected, rel=1e-4)
 
 

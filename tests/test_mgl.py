@@ -35,17 +35,19 @@ class Literal:
     def __init__(self, lexicon, features):
         self.features = features
         self.sites = [
-            (self.site(lemma, i), form == lemma[:i] + "o" + lemma[i + 1 :])
-            for lemma, form in lexicon
+            (self.site(lemma, i), form == lemma[:i] + "o" + lemma[i + 1 :], weight)
+            for lemma, form, weight in lexicon
             for i in range(len(lemma))
             if lemma[i] == "a"
         ]
-        words = {site for site, hit in self.sites if hit}
+        words = {site for site, hit, _ in self.sites if hit}
         rules, new = set(), {self.both(a, b) for a, b in combinations(words, 2)}
         while new:
             rules |= new
             new = {self.both(a, b) for a, b in product(new, words)} - rules
         self.counts = {rule: self.count(rule) for rule in rules}
+        self.words = {site: w for site, hit, w in self.sites if hit}
+        self.warrant = cache(self.warrant)
 
     def site(self, lemma, i):
         return (*lemma[:i][::-1], "#"), (*lemma[i + 1 :], "#")
@@ -71,8 +73,14 @@ class Literal:
         return self.side(a[0], b[0]), self.side(a[1], b[1])
 
     def count(self, rule):
-        covered = [hit for site, hit in self.sites if self.both(rule, site) == rule]
-        return sum(covered), len(covered)
+        covered = [(hit, w) for site, hit, w in self.sites if self.both(rule, site) == rule]
+        return sum(hit * w for hit, w in covered), sum(w for _, w in covered)
+
+    def warrant(self, rule):
+        """What it gets right beyond the best of its words and of the rules within it."""
+        parts = self.words | {part: hits for part, (hits, _) in self.counts.items()}
+        within = [hits for p, hits in parts.items() if p != rule and self.both(rule, p) == rule]
+        return min(1, self.counts[rule][0] - max(within))
 
     def score(self, lemma, i, impugnment):
         scores = [0]
@@ -81,21 +89,22 @@ class Literal:
                 caps = [
                     bound(hits - part_hits, scope - part_scope, impugnment)
                     for part, (part_hits, part_scope) in self.counts.items()
-                    if impugnment and scope - part_scope > 1 and self.both(rule, part) == rule
+                    if impugnment and scope - part_scope > 1.999 and self.both(rule, part) == rule
                 ]
-                scores.append(min([bound(hits, scope, 0.45), *caps]))
+                scores.append(min([bound(hits, scope, 0.45), *caps]) * self.warrant(rule))
         return max(scores)
 
 
 @cache
 def bound(hits, scope, level):
     p = (hits + 0.5) / (scope + 1)
-    return p + student.ppf(level, scope - 1) * sqrt(p * (1 - p) / scope)
+    return p + student.ppf(level, max(1, scope - 1)) * sqrt(p * (1 - p) / scope)
 
 
+@pytest.mark.parametrize("weights", [[1], [0.001, 0.3, 0.7, 1, 2.5]])
 @pytest.mark.parametrize("features", [FEATURES, {}])
 @pytest.mark.parametrize("seed", range(4))
-def test_matches_pairwise_generalisation(features, seed):
+def test_matches_pairwise_generalisation(features, seed, weights):
     rng = random.Random(seed)
 
     def side():
@@ -108,15 +117,19 @@ def test_matches_pairwise_generalisation(features, seed):
     lexicon = [
         (w, w.replace("a", "o") if c else w + "u") for w, c in zip(lemmas, changes, strict=True)
     ]
-    literal = Literal(lexicon, features)
+    train = table(lexicon, weight=rng.choices(weights, k=len(lexicon)))
+    literal = Literal([(*p, w) for p, w in zip(lexicon, train["weight"], strict=True)], features)
     items = table((wug, wug.replace("a", "o")) for wug in wugs)
     scores = {}
     for level in (None, 0.75):
-        scores[level] = fitted(table(lexicon), features, repair="none", impugnment=level).score(
-            items
-        )
+        scores[level] = fitted(train, features, repair="none", impugnment=level).score(items)
         assert scores[level] == pytest.approx([literal.score(w, w.index("a"), level) for w in wugs])
     assert (scores[0.75] < scores[None]).any()
+
+
+def test_the_lowest_level_of_impugnment_leaves_a_rule_without_exceptions_standing():
+    model = fitted(table("pan>pand ban>band"), {}, impugnment=0.5)
+    assert model.score(table("dan>dand")) == pytest.approx([bound(2, 2, 0.45)])
 
 
 def test_smoothing():

@@ -33,8 +33,11 @@ def upgraded(folder: Path, sources: Mapping[str, str]) -> Iterator[Path]:
 
 
 def _convert(old: Path, new: Path, sources: Mapping[str, str]) -> None:
-    if old.name == "lexicon.parquet" or old.name == "counts.parquet":
-        write_parquet(with_sources(read_parquet(old), sources), new)
+    if old.name == "lexicon.parquet":
+        write_parquet(with_sources(read_parquet(old), sources).assign(weight=1.0), new)
+    elif old.name == "counts.parquet":
+        counts = with_sources(read_parquet(old), sources)
+        write_parquet(counts.rename(columns={"entries": "weight"}), new)
     elif old.name in ("vocabulary.json", "certain.json"):
         content = read_json(old)
         cells = content.pop("cells")

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
+import numpy as np
+
 from wugflow.learning.analogy.analogical import AnalogicalModel
-from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.cells import Pair, Word
 from wugflow.learning.analogy.circumfix import Circumfixes, edits
 from wugflow.learning.analogy.neighbours import Neighbours
 from wugflow.phonology.inventory import Inventory
@@ -14,11 +16,12 @@ from wugflow.settings.analogical import GCMSettings
 class Exemplars:
     """A form scores the share of its lemma's similarity that goes to lemmas with its change."""
 
-    def __init__(self, pairs: Sequence[Pair], inventory: Inventory, settings: GCMSettings) -> None:
-        self.circumfixes = Circumfixes(pairs)
+    def __init__(self, words: Sequence[Word], inventory: Inventory, settings: GCMSettings) -> None:
+        self.circumfixes = Circumfixes(words)
+        self.log_weights = np.log([word.weight for word in words])
         self.lemmas = Neighbours(
-            [lemma for lemma, _ in pairs],
-            [self._change(*pair) for pair in pairs],
+            [word.lemma for word in words],
+            [self._change(word.lemma, word.form) for word in words],
             inventory.similarity,
             settings.indel,
             settings.sensitivity,
@@ -29,7 +32,7 @@ class Exemplars:
         for lemma, form in pairs:
             forms[lemma].add(form)
         scores = {}
-        for lemma, sums, _ in self.lemmas.of(forms):
+        for lemma, sums, _ in self.lemmas.of(forms, self.log_weights):
             for form in forms[lemma]:
                 number = self.lemmas.classes.get(self._change(lemma, form))
                 scores[lemma, form] = 0.0 if number is None else sums[number] / sums.sum()
@@ -41,5 +44,5 @@ class Exemplars:
 
 
 class GCM(AnalogicalModel[GCMSettings, Exemplars]):
-    def learn(self, pairs: Sequence[Pair]) -> Exemplars:
-        return Exemplars(pairs, self.inventory, self.settings)
+    def learn(self, words: Sequence[Word]) -> Exemplars:
+        return Exemplars(words, self.inventory, self.settings)

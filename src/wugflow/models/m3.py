@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from wugflow.learning.model import DIRECTION, Direction, Lexicon, Scores
@@ -39,8 +40,10 @@ class M3(NeuralModel[NetworkSettings]):
 
     def fit(self, lexicon: Lexicon, seed: int) -> None:
         super().fit(lexicon, seed)
-        forms = lexicon.train.groupby(DIRECTION)["tap2"].nunique()
-        self.certain = list(forms.index[forms == lexicon.train["tap2"].nunique()])
+        train = lexicon.train
+        in_full = train[train["weight"] == train.groupby("tap2")["weight"].transform("max")]
+        forms = in_full.groupby(DIRECTION)["tap2"].nunique()
+        self.certain = list(forms.index[forms == train["tap2"].nunique()])
 
     def score_by_seed(self, items: pd.DataFrame) -> Scores:
         """Where a cell has every form, the answer is 1, and what a network adds to it is noise."""
@@ -59,17 +62,28 @@ class M3(NeuralModel[NetworkSettings]):
         return Classifier(self.vocabulary, self.settings)
 
     def examples(self, items: pd.DataFrame) -> Examples:
-        return self._examples(items["tap2"], np.arange(len(items)), items, _UNASKED)
+        answers = np.full((len(items), len(self.vocabulary.directions)), _UNASKED)
+        answers[np.arange(len(items)), self.vocabulary.direction_numbers(items)] = _YES
+        return self._examples(items, answers, 1.0)
 
     def training_examples(self, entries: pd.DataFrame) -> Examples:
-        """A form counts once, and is a positive for each cell that it fills anywhere."""
-        numbers, forms = pd.factorize(entries["tap2"])
-        return self._examples(pd.Series(forms), numbers, entries, _NO)
+        """A form counts once, at its largest weight, and is a positive for each cell that it fills.
 
-    def _examples(
-        self, forms: pd.Series, numbers: np.ndarray, rows: pd.DataFrame, otherwise: int
-    ) -> Examples:
-        answers = np.full((len(forms), len(self.vocabulary.directions)), otherwise, dtype=np.int8)
-        columns = self.vocabulary.direction_numbers(rows)
-        answers[numbers[columns >= 0], columns[columns >= 0]] = _YES
-        return Examples(self.vocabulary.encode(forms), np.zeros(len(forms), int), answers.tolist())
+        Where it weighs 0.1 in one cell and 1 in another, it is 0.1 of an example that is a positive
+        for both, and 0.9 of one that is a positive for the second alone.
+        """
+        numbers = entries.groupby("tap2", sort=False).ngroup().to_numpy()
+        forms = entries[~pd.Index(numbers).duplicated()]
+        # The last column, number -1, gathers the cells that are not tested.
+        in_cell = np.zeros((len(forms), len(self.vocabulary.directions) + 1), dtype=np.float32)
+        cells = self.vocabulary.direction_numbers(entries)
+        np.maximum.at(in_cell, (numbers, cells), entries["weight"].to_numpy(np.float32))
+        levels = np.sort(in_cell)
+        steps = np.diff(levels, prepend=np.float32(0))
+        form, level = steps.nonzero()
+        positive = in_cell[form, :-1] >= levels[form, level, np.newaxis]
+        return self._examples(forms.iloc[form], np.where(positive, _YES, _NO), steps[form, level])
+
+    def _examples(self, rows: pd.DataFrame, answers: np.ndarray, weights: ArrayLike) -> Examples:
+        forms = self.vocabulary.encode(rows["tap2"])
+        return Examples(forms, np.zeros(len(rows), int), answers.tolist(), weights)

@@ -1,4 +1,4 @@
-"""M4: a wug scores the number of training entries with its BAP and tag."""
+"""M4: a wug scores the summed weight of the training entries with its BAP and tag."""
 
 from pathlib import Path
 
@@ -13,11 +13,11 @@ _SERIES = [*DIRECTION, "bap1", "bap2"]
 
 class M4(Model[Settings]):
     def fit(self, lexicon: Lexicon, seed: int) -> None:
-        self.counts = lexicon.train.groupby(_SERIES).size().reset_index(name="entries")
+        self.counts = lexicon.train.groupby(_SERIES)["weight"].sum().reset_index()
 
     def score(self, items: pd.DataFrame) -> Scores:
         found = items[_SERIES].merge(self.counts, how="left")
-        scores: Scores = found["entries"].fillna(0).to_numpy(dtype=float)
+        scores: Scores = found["weight"].fillna(0).to_numpy(dtype=float)
         return scores
 
     def save(self, folder: Path) -> None:

@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
 from wugflow.learning.analogy.analogical import AnalogicalModel
-from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.cells import Pair, Word
 from wugflow.learning.analogy.circumfix import Circumfixes, Edit
 from wugflow.learning.rules.confidence import limit, smoothed
 from wugflow.learning.rules.grammar import Grammar, change
@@ -30,10 +30,10 @@ _BATCH = 256
 class CellGrammar:
     """Rules learn the second half of a circumfix. How well the first half fits scales the score."""
 
-    def __init__(self, pairs: Sequence[Pair], inventory: Inventory, settings: MGLSettings) -> None:
-        self.pairs, self.inventory = pairs, inventory
+    def __init__(self, words: Sequence[Word], inventory: Inventory, settings: MGLSettings) -> None:
+        self.words, self.inventory = words, inventory
         self.learns_prefixes = settings.circumfixes == "learn"
-        self.circumfixes = Circumfixes(pairs, particles=self.learns_prefixes)
+        self.circumfixes = Circumfixes(words, particles=self.learns_prefixes)
         self._written = cache(self._write)
         confidence = (
             partial(limit, level=1 - settings.confidence)
@@ -100,8 +100,8 @@ class CellGrammar:
 
     def _examples(self, lemmas: Sequence[str], entries: set[int]) -> Iterator[str]:
         """For each lemma, the entries whose lemmas are fewest edits away."""
-        pairs = [self.pairs[entry] for entry in sorted(entries)]
-        real = [lemma for lemma, _ in pairs]
+        words = [self.words[entry] for entry in sorted(entries)]
+        real = [word.lemma for word in words]
         for start in range(0, len(lemmas), _BATCH):
             distances = cdist(
                 lemmas[start : start + _BATCH],
@@ -111,15 +111,17 @@ class CellGrammar:
                 score_cutoff=254,
             )
             for nearest in np.argsort(distances, kind="stable")[:, :_EXAMPLES].tolist():
-                yield ", ".join(self._written(pairs[number]) for number in nearest)
+                yield ", ".join(self._written(words[number]) for number in nearest)
 
-    def _write(self, pair: Pair) -> str:
-        return " → ".join(self.inventory.alphabet.decode(word).replace(" ", "") for word in pair)
+    def _write(self, word: Word) -> str:
+        decode = self.inventory.alphabet.decode
+        text = " → ".join(decode(side).replace(" ", "") for side in (word.lemma, word.form))
+        return text if word.weight == 1 else f"{text} ({word.weight:.3g})"
 
 
 class MGL(AnalogicalModel[MGLSettings, CellGrammar]):
-    def learn(self, pairs: Sequence[Pair]) -> CellGrammar:
-        return CellGrammar(pairs, self.inventory, self.settings)
+    def learn(self, words: Sequence[Word]) -> CellGrammar:
+        return CellGrammar(words, self.inventory, self.settings)
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """The rule that scores each form, its record, and real words for and against it."""
@@ -128,4 +130,11 @@ class MGL(AnalogicalModel[MGLSettings, CellGrammar]):
             for row, reason in zip(rows, grammar.explain(pairs), strict=True):
                 found[row] = reason
         columns = ["rule", "hits", "scope", "support", "oppose"]
-        return pd.DataFrame(found, columns=columns, index=items.index)
+        reasons = pd.DataFrame(found, columns=columns, index=items.index)
+        return reasons.assign(hits=_tidy(reasons["hits"]), scope=_tidy(reasons["scope"]))
+
+
+def _tidy(sums: pd.Series) -> pd.Series:
+    """Sums of weights without their rounding errors, and as whole numbers if they all are."""
+    sums = sums.astype(float).round(9)
+    return sums.astype(int) if (sums % 1 == 0).all() else sums

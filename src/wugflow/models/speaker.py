@@ -14,7 +14,7 @@ import pandas as pd
 from scipy.special import expit
 
 from wugflow.learning.analogy.analogical import AnalogicalModel
-from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.cells import Pair, Word
 from wugflow.learning.analogy.circumfix import Circumfixes, edits
 from wugflow.learning.analogy.neighbours import Neighbours, Vector
 from wugflow.learning.rules.confidence import smoothed
@@ -46,22 +46,25 @@ class Judge:
     """The model of one cell."""
 
     def __init__(
-        self, pairs: Sequence[Pair], inventory: Inventory, settings: SpeakerSettings
+        self, words: Sequence[Word], inventory: Inventory, settings: SpeakerSettings
     ) -> None:
         self.settings = settings
-        self.circumfixes = Circumfixes(pairs)
-        lemmas, forms = zip(*self.circumfixes.stripped, strict=True)
+        self.circumfixes = Circumfixes(words)
+        lemmas, forms, weights = zip(*self.circumfixes.stripped, strict=True)
+        self.log_weights = np.log(weights)
         self.grammar = Grammar(
             self.circumfixes.stripped, inventory, partial(smoothed, by=settings.smoothing)
         )
-        self.phonotactics = Phonotactics({*lemmas, *forms}, inventory, settings.sharpness)
+        self.phonotactics = Phonotactics(
+            zip(lemmas + forms, weights * 2, strict=True), inventory, settings.sharpness
+        )
         costs = self.phonotactics.similarity, settings.indel
         exchanges = list(map(exchange, lemmas, forms))
         self.lemmas = Neighbours(lemmas, exchanges, *costs, settings.sensitivity)
         self.forms = Neighbours(forms, exchanges, *costs, settings.sensitivity)
         lost, gained = zip(*self.lemmas.classes, strict=True)
         # Small classes survive in frequent words, so each of their words counts for more.
-        self.weights = self.lemmas.sizes**-settings.rarity
+        self.weights = np.maximum(1, np.bincount(self.lemmas.class_of, weights)) ** -settings.rarity
         self.sides = EditDistances(lost, *costs), EditDistances(gained, *costs)
         self._resemblance = lru_cache(4096)(self._resemblance_of)
         self._judged: dict[Pair, Parts] = {}
@@ -81,9 +84,12 @@ class Judge:
         for lemma, form in pairs:
             splits[lemma].append((form, *self.circumfixes.split(lemma, form)))
         rests = (rest for forms in splits.values() for _, _, rest in forms)
-        familiar = {rest: self._support(sums, unit)[1] for rest, sums, unit in self.forms.of(rests)}
+        familiar = {
+            rest: self._support(sums, unit)[1]
+            for rest, sums, unit in self.forms.of(rests, self.log_weights)
+        }
         judged = {}
-        for lemma, sums, unit in self.lemmas.of(splits):
+        for lemma, sums, unit in self.lemmas.of(splits, self.log_weights):
             shares, baseline = self._support(sums, unit)
             fits, derived = self.circumfixes.fits(lemma), self.grammar.outputs(lemma)
             for form, prefix, rest in splits[lemma]:
@@ -115,8 +121,8 @@ class Judge:
 
 
 class Speaker(AnalogicalModel[SpeakerSettings, Judge]):
-    def learn(self, pairs: Sequence[Pair]) -> Judge:
-        return Judge(pairs, self.inventory, self.settings)
+    def learn(self, words: Sequence[Word]) -> Judge:
+        return Judge(words, self.inventory, self.settings)
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """The three parts, each from 0 to 1, whose weighted sum is the score."""

@@ -1,6 +1,6 @@
 """What the pairs of adjacent segments in some words say about segments and about new words."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -19,9 +19,18 @@ def _bigrams(word: str) -> Iterable[tuple[str, str]]:
 
 
 class Phonotactics:
-    def __init__(self, words: set[str], inventory: Inventory, sharpness: float) -> None:
+    def __init__(
+        self, words: Iterable[tuple[str, float]], inventory: Inventory, sharpness: float
+    ) -> None:
+        """From words with their weights. One that comes again counts once, at its largest."""
         self.inventory = inventory
-        bigrams = Counter(bigram for word in words for bigram in _bigrams(word))
+        weights: dict[str, float] = {}
+        for word, weight in words:
+            weights[word] = max(weight, weights.get(word, 0))
+        bigrams: dict[tuple[str, str], float] = defaultdict(float)
+        for word, weight in weights.items():
+            for bigram in _bigrams(word):
+                bigrams[bigram] += weight
         spelling = inventory.alphabet.segments
         segments = sorted({first for first, _ in bigrams}, key=lambda code: spelling.get(code, ""))
         self.numbers = {segment: number for number, segment in enumerate(segments)}

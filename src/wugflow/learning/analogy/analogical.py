@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wugflow.learning.analogy.cells import Cells, Pair
+from wugflow.learning.analogy.cells import Cells, Pair, Word
 from wugflow.learning.model import DIRECTION, Direction, Lexicon, Model, Scores
 from wugflow.phonology.inventory import Inventory
 from wugflow.settings.analogical import AnalogicalSettings
@@ -30,8 +30,8 @@ C = TypeVar("C", bound=CellModel)
 
 class AnalogicalModel(Model[S], Generic[S, C]):
     @abstractmethod
-    def learn(self, pairs: Sequence[Pair]) -> C:
-        """The model of one cell, from its (lemma, form) pairs. There is at least one."""
+    def learn(self, words: Sequence[Word]) -> C:
+        """The model of one cell, from its words. There is at least one."""
 
     def fit(self, lexicon: Lexicon, seed: int) -> None:
         self._remember(lexicon.train, lexicon.features)
@@ -65,4 +65,4 @@ class AnalogicalModel(Model[S], Generic[S, C]):
         self._of_cell = lru_cache(_CELLS_KEPT)(self._study)
 
     def _study(self, direction: Direction) -> C:
-        return self.learn(self.cells.pairs(direction, self.settings.syncretism))
+        return self.learn(self.cells.words(direction, self.settings.syncretism))

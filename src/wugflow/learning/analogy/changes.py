@@ -1,6 +1,6 @@
 """Candidate forms for a lemma, from the changes that the lexicon attests in a cell."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import nlargest
@@ -9,12 +9,15 @@ from operator import itemgetter
 import pandas as pd
 
 from wugflow.learning.analogy.backoff import Backoff
-from wugflow.learning.analogy.cells import Cells, Pair
+from wugflow.learning.analogy.cells import Cells, Word
 from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, Edit, Site, edits
+from wugflow.learning.analogy.evidence import witnesses
 from wugflow.learning.model import LEMMA, Direction
 
 _SYNCRETISM = 0.99
 _BEAM = 3
+_Distances = dict[int, float]
+"""How many words have an edit at each distance from an edge."""
 
 
 class Changes:
@@ -28,7 +31,7 @@ class Changes:
 
     def __init__(self, train: pd.DataFrame) -> None:
         self._cells = Cells(train)
-        self._of_cell = cache(lambda key: CellChanges(self._cells.pairs(key, _SYNCRETISM)))
+        self._of_cell = cache(lambda key: CellChanges(self._cells.words(key, _SYNCRETISM)))
 
     def forms(self, lemma: str, cell: str, limit: int, source: str = LEMMA) -> list[str]:
         """At most `limit` distinct forms, the most plausible first."""
@@ -40,15 +43,15 @@ class Changes:
 class CellChanges:
     """A lemma's ending suggests the change, and its beginning the first half of a circumfix."""
 
-    def __init__(self, pairs: Sequence[Pair]) -> None:
-        self.circumfixes = Circumfixes(pairs)
+    def __init__(self, words: Sequence[Word]) -> None:
+        self.circumfixes = Circumfixes(words)
         placements: dict[tuple[Site, ...], _Placement] = defaultdict(_Placement)
         changes = []
-        for lemma, rest in self.circumfixes.stripped:
+        for lemma, rest, weight in self.circumfixes.stripped:
             found = edits(lemma, rest)
             placement = placements[tuple(edit.site(lemma) for edit in found)]
-            placement.add(lemma, found)
-            changes.append((lemma[::-1], placement))
+            placement.add(lemma, found, weight)
+            changes.append((lemma[::-1], placement, weight))
         self.changes = Backoff(changes)
 
     def forms(self, lemma: str, limit: int) -> dict[str, float]:
@@ -67,16 +70,16 @@ class _Placement:
     """One change, and how far from each edge of the word its edits have been seen."""
 
     def __init__(self) -> None:
-        self.count = 0
-        self.sites: list[tuple[Site, Counter[int], Counter[int]]] = []
+        self.count = 0.0
+        self.sites: list[tuple[Site, _Distances, _Distances]] = []
 
-    def add(self, lemma: str, found: list[Edit]) -> None:
+    def add(self, lemma: str, found: list[Edit], weight: float) -> None:
         if not self.count:
-            self.sites = [(edit.site(lemma), Counter(), Counter()) for edit in found]
-        self.count += 1
+            self.sites = [(edit.site(lemma), {}, {}) for edit in found]
+        self.count += weight
         for edit, (_, from_start, from_end) in zip(found, self.sites, strict=True):
-            from_start[edit.start] += 1
-            from_end[len(lemma) - edit.end] += 1
+            for seen, distance in ((from_start, edit.start), (from_end, len(lemma) - edit.end)):
+                seen[distance] = seen.get(distance, 0) + weight
 
     def apply(self, lemma: str) -> list[tuple[str, int, float]]:
         """(Form, start of its first edit, fit) for the best ways to place the edits."""
@@ -96,7 +99,7 @@ class _Placement:
         return beam
 
     def _places(
-        self, lemma: str, site: Site, from_start: Counter[int], from_end: Counter[int]
+        self, lemma: str, site: Site, from_start: _Distances, from_end: _Distances
     ) -> Iterator[tuple[int, float]]:
         old, _, initial, final = site
         last = len(lemma) - len(old)
@@ -106,10 +109,10 @@ class _Placement:
                 yield start, 1.0
             return
         # An edit keeps to the edge from which its distance varies least.
-        leftward = len(from_start) < len(from_end)
+        leftward = witnesses(from_start.values()) < witnesses(from_end.values())
         start = lemma.find(old)
         while start >= 0:
-            seen = from_start[start] if leftward else from_end[last - start]
+            seen = from_start.get(start, 0) if leftward else from_end.get(last - start, 0)
             if (seen or old) and start < last:
                 nearness = 1 / (1 + (start if leftward else last - start))
                 yield start, (seen + nearness) / (self.count + 1)

@@ -3,12 +3,14 @@
 A word here is a string with one character per segment (see `Alphabet`).
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel, Prefix
 
+from wugflow.learning.analogy.cells import Word
+from wugflow.learning.analogy.evidence import witnesses
 from wugflow.patterns.alignment import equal_blocks
 
 # A word-initial change that fewer of a cell's entries combine with a second one is suppletion.
@@ -18,7 +20,6 @@ _LONGEST_CONTEXT = 7
 _LENGTH_DECAY = 0.3
 # The chance that what precedes a known stem is a particle, before any other evidence.
 _NEW_PARTICLE = 0.1
-_NONE: Counter[int] = Counter()
 
 Site = tuple[str, str, bool, bool]
 """What an edit replaces, with what, and whether it touches the word's start and its end."""
@@ -60,34 +61,44 @@ def edits(lemma: str, form: str) -> list[Edit]:
     return found
 
 
+def _frequent_prefixes(words: Sequence[Word]) -> list[Edit]:
+    """The longest first, and of those the commonest."""
+    weights = defaultdict(list)
+    for lemma, form, weight in words:
+        if lemma[:1] != form[:1] and len(found := edits(lemma, form)) > 1 and not found[0].start:
+            weights[found[0]].append(weight)
+    enough = _MIN_SHARE * sum(word.weight for word in words)
+    frequent = [p for p, its in weights.items() if sum(its) >= enough and round(witnesses(its)) > 1]
+    return sorted(frequent, key=lambda p: (-len(p.old + p.new), -sum(weights[p])))
+
+
 class Circumfixes:
     """The word-initial changes that a cell often combines with a later change.
 
     Such a prefix is then found where nothing else changes too and, with `particles`, inside a word.
 
-    >>> cell = Circumfixes([("lax@n", "g@laxt"), ("kox@n", "g@koxt")])
+    >>> cell = Circumfixes([Word("lax@n", "g@laxt"), Word("kox@n", "g@koxt")])
     >>> cell.split("anfaN@n", "ang@faN@n")
     (Edit(start=2, old='', new='g@'), 'anfaN@n')
     >>> cell.split("g@hor@n", "g@hort")
     (Edit(start=0, old='', new=''), 'g@hort')
     """
 
-    def __init__(self, pairs: Sequence[tuple[str, str]], particles: bool = True) -> None:
+    def __init__(self, words: Sequence[Word], particles: bool = True) -> None:
         self.particles = particles
-        changes = (edits(lemma, form) for lemma, form in pairs if lemma[:1] != form[:1])
-        counts = Counter(found[0] for found in changes if len(found) > 1 and not found[0].start)
-        enough = max(2, _MIN_SHARE * len(pairs))
-        frequent = [prefix for prefix, count in counts.most_common() if count >= enough]
-        self.prefixes = sorted(frequent, key=lambda prefix: -len(prefix.old + prefix.new))
-        self.stripped: list[tuple[str, str]] = []
-        """The pairs, with each form's prefix taken off."""
-        self._lengths: dict[tuple[str, str, Edit], Counter[int]] = defaultdict(Counter)
-        self._stems: set[tuple[str, str, str]] = set()
-        for lemma, form in pairs:
-            prefix, rest = self.split(lemma, form)
-            self.stripped.append((lemma, rest))
+        self.prefixes = _frequent_prefixes(words)
+        self.stripped: list[Word] = []
+        """The words, with each form's prefix taken off."""
+        self._lengths: dict[tuple[str, str, Edit], dict[int, float]] = defaultdict(
+            lambda: defaultdict(float)
+        )
+        self._stems: dict[tuple[str, str, str], float] = defaultdict(float)
+        for word in words:
             if self.prefixes:
-                self._remember(lemma, prefix)
+                prefix, rest = self.split(word.lemma, word.form)
+                self._remember(word.lemma, prefix, word.weight)
+                word = Word(word.lemma, rest, word.weight)
+            self.stripped.append(word)
 
     def fits(self, lemma: str) -> dict[Edit, float]:
         """How often lemmas like this one take each prefix, relative to the likeliest.
@@ -99,7 +110,9 @@ class Circumfixes:
             return {NO_PREFIX: 1.0}
         placed = list(self._placements(lemma))
         shares = {
-            p: _NEW_PARTICLE for p in placed if (lemma[p.start :], p.old, p.new) in self._stems
+            p: _NEW_PARTICLE * min(1, weight)
+            for p in placed
+            if (weight := self._stems.get((lemma[p.start :], p.old, p.new)))
         }
         attested = [p for p in [NO_PREFIX, *placed] if ("", lemma[: p.start], p) in self._lengths]
         left = 1.0
@@ -123,10 +136,10 @@ class Circumfixes:
                     return prefix, rest
         return NO_PREFIX, form
 
-    def _remember(self, lemma: str, prefix: Edit) -> None:
-        self._stems.add((lemma[prefix.start :], prefix.old, prefix.new))
+    def _remember(self, lemma: str, prefix: Edit, weight: float) -> None:
+        self._stems[lemma[prefix.start :], prefix.old, prefix.new] += weight
         for size in range(min(len(lemma), _LONGEST_CONTEXT) + 1):
-            self._lengths[lemma[:size], lemma[: prefix.start], prefix][len(lemma)] += 1
+            self._lengths[lemma[:size], lemma[: prefix.start], prefix][len(lemma)] += weight
 
     def _placements(self, lemma: str) -> Iterator[Edit]:
         for _, old, new in self.prefixes:
@@ -135,5 +148,5 @@ class Circumfixes:
                     yield Edit(start, old, new)
 
     def _count(self, lemma: str, size: int, prefix: Edit) -> float:
-        lengths = self._lengths.get((lemma[:size], lemma[: prefix.start], prefix), _NONE)
+        lengths = self._lengths.get((lemma[:size], lemma[: prefix.start], prefix), {})
         return sum(n * _LENGTH_DECAY ** abs(length - len(lemma)) for length, n in lengths.items())

@@ -29,19 +29,23 @@ class Neighbours:
     ) -> None:
         self.sensitivity = sensitivity
         self.classes = {label: number for number, label in enumerate(dict.fromkeys(labels))}
-        numbers = np.array([self.classes[label] for label in labels])
-        order = np.argsort(numbers, kind="stable")
-        self.sizes = np.bincount(numbers).astype(float)
-        self._starts = np.searchsorted(numbers[order], range(len(self.classes)))
-        self._distances = EditDistances([words[i] for i in order], similarity, indel)
+        self.class_of = np.array([self.classes[label] for label in labels])
+        self._order = np.argsort(self.class_of, kind="stable")
+        self._starts = np.searchsorted(self.class_of[self._order], range(len(self.classes)))
+        self._distances = EditDistances([words[i] for i in self._order], similarity, indel)
 
-    def of(self, words: Iterable[str]) -> Iterator[tuple[str, Vector, float]]:
-        """Each distinct word, its summed similarity to each class, and the log of their unit.
+    def of(self, wugs: Iterable[str], log_weights: Vector) -> Iterator[tuple[str, Vector, float]]:
+        """Each distinct wug, its weighted similarity to each class, and the log of their unit.
 
-        The unit is the similarity of the nearest word, so that long words cannot underflow.
+        The unit is the largest term of those sums, so that long words cannot underflow.
         """
-        for word, distance in self._distances.of(words):
+        # A word that weighs less counts exactly as if it were farther away.
+        farther = (-self.sensitivity * log_weights[self._order]).astype(np.float32)
+        weighted = farther.any()
+        for wug, distance in self._distances.of(wugs):
+            if weighted:
+                distance += farther
             nearest = distance.min()
             logs = np.maximum((nearest - distance) / self.sensitivity, -_FARTHEST)
             sums = np.add.reduceat(np.exp(logs), self._starts).astype(float)
-            yield word, sums, -float(nearest) / self.sensitivity
+            yield wug, sums, -float(nearest) / self.sensitivity

@@ -5,6 +5,7 @@ from abc import abstractmethod
 import numpy as np
 import pandas as pd
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
 from wugflow.learning.model import Lexicon
@@ -73,12 +74,15 @@ class EncoderDecoderModel(NeuralModel[EncoderDecoderSettings]):
     def network(self) -> nn.Module:
         return EncoderDecoder(self.vocabulary, self.settings)
 
-    def examples(self, items: pd.DataFrame) -> Examples:
+    def examples(self, items: pd.DataFrame, weights: ArrayLike = 1.0) -> Examples:
         source, target = self.sequences(items)
-        cells = self.vocabulary.direction_numbers(items)
         return Examples(
-            self.vocabulary.encode(source), cells, self.vocabulary.encode(target, end=True)
+            self.vocabulary.encode(source),
+            self.vocabulary.direction_numbers(items),
+            self.vocabulary.encode(target, end=True),
+            weights,
         )
 
     def training_examples(self, entries: pd.DataFrame) -> Examples:
-        return self.examples(entries[self.vocabulary.direction_numbers(entries) >= 0])
+        learnt = entries[self.vocabulary.direction_numbers(entries) >= 0]
+        return self.examples(learnt, learnt["weight"])

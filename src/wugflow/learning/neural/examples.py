@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import torch
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from wugflow.learning.neural.vocabulary import PADDING
@@ -41,9 +41,14 @@ class _Bucket(NamedTuple):
 
 class Examples:
     def __init__(
-        self, sources: list[list[int]], cells: NDArray[np.int64], targets: list[list[int]]
+        self,
+        sources: list[list[int]],
+        cells: NDArray[np.int64],
+        targets: list[list[int]],
+        weights: ArrayLike,
     ) -> None:
         self.count = len(sources)
+        self.weights = np.full(self.count, weights, dtype=np.float32)
         self.buckets = []
         source_lengths = pd.Series([len(source) for source in sources])
         for rows in source_lengths.groupby(source_lengths).indices.values():

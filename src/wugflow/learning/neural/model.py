@@ -17,7 +17,7 @@ from torch import Tensor, nn
 from wugflow.errors import InputError
 from wugflow.learning.model import Lexicon, Model, Scores
 from wugflow.learning.neural.examples import Examples
-from wugflow.learning.neural.training import compute_device, epochs, log_probabilities
+from wugflow.learning.neural.training import compute_device, epochs, log_probabilities, mean_loss
 from wugflow.learning.neural.vocabulary import Vocabulary
 from wugflow.settings.neural import NetworkSettings
 
@@ -87,9 +87,7 @@ class NeuralModel(Model[N]):
         torch.manual_seed(int(rng.integers(2**63)))
         network = self.network().to(device)
         for number, loss in enumerate(epochs(network, train, settings, device, rng), 1):
-            watched = (
-                -log_probabilities(network, heldout, device).mean() if heldout.count else np.nan
-            )
+            watched = mean_loss(network, heldout, device) if heldout.count else np.nan
             log.info(
                 f"seed {run + 1}/{settings.seeds}, epoch {number}/{settings.epochs}: "
                 f"loss {loss:.3f}"

@@ -46,6 +46,11 @@ def log_probabilities(network: nn.Module, examples: Examples, device: torch.devi
     return found
 
 
+def mean_loss(network: nn.Module, examples: Examples, device: torch.device) -> float:
+    found = log_probabilities(network, examples, device)
+    return -float(np.average(found, weights=examples.weights))
+
+
 def epochs(
     network: nn.Module,
     examples: Examples,
@@ -53,7 +58,7 @@ def epochs(
     device: torch.device,
     rng: np.random.Generator,
 ) -> Iterator[float]:
-    """Train, pausing after each epoch to give its mean loss per example.
+    """Train, pausing after each epoch to give its weighted mean loss.
 
     An epoch ends on the mean weights of its second half, which are free of the last batches' noise.
     """
@@ -62,13 +67,14 @@ def epochs(
     optimiser = Adam(parameters, settings.learning_rate, fused=True)
     # `AveragedModel` calls this same function, but walks the whole network at every step.
     average = swa_utils.get_swa_multi_avg_fn()
+    weights = torch.from_numpy(examples.weights).to(device)
     for _ in range(settings.epochs):
         network.train()
         mean, averaged = [parameter.detach().clone() for parameter in parameters], 0
         total = torch.zeros((), device=device, dtype=torch.float64)
         seen, shown = 0, time.monotonic()
         for batch in examples.batches(size, device, rng):
-            loss = -network(batch).sum()
+            loss = -(network(batch) * weights[batch.rows]).sum()
             optimiser.zero_grad()
             # Not the batch's own size: an example of a rare length should not weigh more.
             (loss / size).backward()
@@ -85,4 +91,4 @@ def epochs(
             parameter.detach().copy_(settled)
         if not total.isfinite():
             raise InputError("Training diverged. Lower the model's `learning_rate`.")
-        yield total.item() / examples.count
+        yield total.item() / float(examples.weights.sum())

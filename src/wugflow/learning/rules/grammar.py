@@ -1,13 +1,13 @@
 """The changes of a cell as minimal generalisation sees them, each with its rules."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
-from wugflow.learning.analogy.cells import Pair
+from wugflow.learning.analogy.cells import Word
 from wugflow.learning.analogy.circumfix import Edit
 from wugflow.learning.rules.confidence import Confidence
 from wugflow.learning.rules.rules import Rule, Rules
@@ -15,6 +15,9 @@ from wugflow.learning.rules.sites import Site, Sites
 from wugflow.learning.rules.traits import TraitTable
 from wugflow.phonology.alphabet import EDGE
 from wugflow.phonology.inventory import Inventory
+
+# A sequence counts as attested once the words that have it weigh this much.
+_ATTESTED = 0.5
 
 
 def change(lemma: str, form: str) -> Edit:
@@ -42,33 +45,37 @@ def junction(lemma: str, edit: Edit) -> tuple[str, str]:
     return left[0], right[0]
 
 
-def repairs(
-    entries: Sequence[tuple[str, Edit]], epenthesis: bool
-) -> dict[tuple[str, str, str], str]:
+def repairs(words: Sequence[Word], epenthesis: bool) -> dict[tuple[str, str, str], str]:
     """(Segment before, affix, segment after) -> what the affix becomes there.
 
     A sequence that no word of the cell has is illicit. It is repaired if most words that would
     have it take a rarer affix one segment away instead: English -d becomes -t after k.
 
-    >>> verbs = [("bar", "bard"), ("bon", "bond"), ("lUk", "lUkt")]
-    >>> repairs([(lemma, change(lemma, form)) for lemma, form in verbs], epenthesis=False)
+    >>> repairs([Word("bar", "bard"), Word("bon", "bond"), Word("lUk", "lUkt")], epenthesis=False)
     {('k', 'd', '#'): 't'}
     """
-    affixed = [(lemma, edit) for lemma, edit in entries if edit.new and not edit.old]
-    affixes = Counter(edit.new for _, edit in affixed)
-    between: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for lemma, edit in affixed:
-        between[junction(lemma, edit)][edit.new] += 1
-    words = EDGE.join(["", *(word for a, edit in entries for word in (a, edit.apply(a))), ""])
+    affixes: dict[str, float] = defaultdict(float)
+    between: dict[tuple[str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for lemma, form, weight in words:
+        if (edit := change(lemma, form)).new and not edit.old:
+            affixes[edit.new] += weight
+            between[junction(lemma, edit)][edit.new] += weight
+    texts = [(EDGE.join(["", lemma, form, ""]), weight) for lemma, form, weight in words]
+    common = "".join(text for text, weight in texts if weight >= _ATTESTED)
+    rare = [(text, weight) for text, weight in texts if weight < _ATTESTED]
+
+    def illicit(sequence: str) -> bool:
+        return sequence not in common and sum(w for t, w in rare if sequence in t) < _ATTESTED
+
     found = {}
     for (before, after), taken in between.items():
-        usual, count = taken.most_common(1)[0]
-        for affix in affixes if 2 * count > taken.total() else ():
+        usual = max(taken, key=taken.__getitem__)
+        for affix in affixes if 2 * taken[usual] > sum(taken.values()) else ():
             near = (
                 Levenshtein.distance(affix, usual) == 1
                 and 0 <= len(usual) - len(affix) <= epenthesis
             )
-            if near and affixes[affix] > affixes[usual] and before + affix + after not in words:
+            if near and affixes[affix] > affixes[usual] and illicit(before + affix + after):
                 found[before, affix, after] = usual
     return found
 
@@ -84,31 +91,32 @@ class Grammar:
 
     >>> from wugflow.phonology.alphabet import Alphabet
     >>> verbs = [("sIN", "saN"), ("sprIN", "spraN"), ("wIN", "wINd"), ("pIn", "pInd")]
-    >>> grammar = Grammar(verbs, Inventory({}, Alphabet()), lambda hits, scope: hits / scope)
+    >>> words = [Word(*verb) for verb in verbs]
+    >>> grammar = Grammar(words, Inventory({}, Alphabet()), lambda hits, scope: hits / scope)
     >>> {form: round(confidence, 2) for form, confidence in grammar.outputs("splIN").items()}
     {'splaN': 0.67, 'splINd': 0.5}
     """
 
     def __init__(
         self,
-        pairs: Sequence[Pair],
+        words: Sequence[Word],
         inventory: Inventory,
         confidence: Confidence,
         impugnment: float | None = None,
         repair: str = "none",
     ) -> None:
         self.confidence, self.impugnment = confidence, impugnment
-        self.traits = TraitTable(inventory, "".join(lemma for lemma, _ in pairs))
-        self.lemmas = [(lemma, EDGE + lemma + EDGE) for lemma, _ in pairs]
-        entries = [(lemma, change(lemma, form)) for lemma, form in pairs]
-        self.repairs = {} if repair == "none" else repairs(entries, repair == "epenthesis")
+        self.traits = TraitTable(inventory, "".join(word.lemma for word in words))
+        self.lemmas = [(lemma, EDGE + lemma + EDGE, weight) for lemma, _, weight in words]
+        self.repairs = {} if repair == "none" else repairs(words, repair == "epenthesis")
         self.sources = defaultdict(list)
         for (before, affix, after), repaired in self.repairs.items():
             self.sources[before, repaired, after].append(affix)
         hits = defaultdict(list)
-        for number, (lemma, edit) in enumerate(entries):
+        for number, (lemma, form, weight) in enumerate(words):
+            edit = change(lemma, form)
             for new in self._underlying(lemma, edit):
-                hits[edit.old, new].append(Site(*sides(lemma, edit), number))
+                hits[edit.old, new].append(Site(*sides(lemma, edit), number, weight))
         # It takes two words to generalise.
         self.hits = {key: sites for key, sites in hits.items() if len(sites) > 1}
         self._scope = cache(self._sites)
@@ -162,8 +170,8 @@ class Grammar:
         before, after = left[::-1], old + right
         needed = before + after
         sites = [
-            Site(lemma[:start][::-1] + EDGE, lemma[start + len(old) :] + EDGE, number)
-            for number, (lemma, bounded) in enumerate(self.lemmas)
+            Site(lemma[:start][::-1] + EDGE, lemma[start + len(old) :] + EDGE, number, weight)
+            for number, (lemma, bounded, weight) in enumerate(self.lemmas)
             if needed in bounded
             for start in _occurrences(lemma, before, after)
         ]

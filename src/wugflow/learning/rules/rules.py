@@ -7,12 +7,13 @@ shared segments (a `Context`, here r _ ŋ), and only those that match a wug need
 """
 
 from collections.abc import Callable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import and_, or_
 from typing import NamedTuple
 
-from wugflow.learning.rules.confidence import Confidence, limit
+from wugflow.learning.rules.confidence import Confidence, upper_limit
 from wugflow.learning.rules.sites import Sites
-from wugflow.learning.rules.traits import Traits, has, intersections, without
+from wugflow.learning.rules.traits import Traits, each, has, intersections, without
 
 
 class Rule(NamedTuple):
@@ -26,6 +27,20 @@ class Rule(NamedTuple):
     def merit(self) -> tuple[float, float, float]:
         """Of equally confident rules, the one with the most hits is better."""
         return self.confidence, self.hits, self.scope
+
+    def warrant(self) -> float:
+        """The weight, up to 1, of the hits that a rule any more specific would lose.
+
+        It takes a second word to generalise from a first, and another to generalise further. A
+        variant that is heard once in a thousand times does a thousandth of that.
+        """
+        hits = {t: weight for t, weight in self.context.hits.counts.items() if has(t, self.asks)}
+        whole = [traits for traits, weight in hits.items() if weight >= 1]
+        if whole and reduce(and_, whole) == self.asks:
+            return 1.0
+        narrowings = each(without(reduce(or_, hits), self.asks))
+        lost = (sum(w for t, w in hits.items() if not has(t, more)) for more in narrowings)
+        return min([1.0, self.hits, *lost])
 
     def words(self, among: Sites) -> set[int]:
         return {s.word for s in among.sites if has(among.beyond(s.left, s.right), self.asks)}
@@ -49,7 +64,7 @@ class Context:
         groups = [(traits, hits.get(traits, 0), n) for traits, n in self.scope.counts.items()]
         rules = []
         for asks in general:
-            right = covered = 0
+            right = covered = 0.0
             for traits, its_hits, its_scope in groups:
                 if traits & asks == asks:
                     right += its_hits
@@ -78,7 +93,7 @@ class Rules:
         self.confidence, self.impugnment = confidence, impugnment
         self._contexts: dict[tuple[str, str], Context] = {}
         self._best_in: Callable[[Context, Traits], Rule | None] = cache(self._best_of)
-        self._impugned = cache(self._impugn)
+        self._lowered = cache(self._lower)
         self.root = self.context(hits, scope)
         """The context that all the hits share."""
 
@@ -109,31 +124,38 @@ class Rules:
     def _best_of(self, context: Context, traits: Traits) -> Rule | None:
         best = None
         for rule in context.rules:
-            # Impugnment only ever lowers a rule, so none of the rest can do better.
+            # Rules are only ever lowered, so none of the rest can do better.
             if best and rule.confidence <= best.confidence:
                 break
             if has(traits, rule.asks):
-                rule = self._impugned(rule)
+                rule = self._lowered(rule)
                 best = rule if not best or rule.confidence > best.confidence else best
         return best
 
-    def _impugn(self, rule: Rule) -> Rule:
+    def _lower(self, rule: Rule) -> Rule:
+        return rule._replace(confidence=self._impugned(rule) * rule.warrant())
+
+    def _impugned(self, rule: Rule) -> float:
         """Cap a rule by the upper limit of what it gets right outside a more specific rule.
 
         "Add -t after a consonant" looks good only thanks to "add -t after a voiceless one".
         """
         level = self.impugnment
         if level is None:
-            return rule
+            return rule.confidence
         confidence = rule.confidence
+        # It takes two words outside to cap a rule. One with at most one exception is spared
+        # wherever a context could leave fewer. That shows only at levels under 0.9.
+        spared = rule.scope - rule.hits <= 1
+        removable = rule.hits if spared else min(rule.hits, rule.scope - 2)
         waiting, seen = [rule.context], set()
         while waiting:
             context = waiting.pop()
             if context in seen:
                 continue
             # At worst, a rule here or in a longer context has all of these hits and no exception.
-            most = min(len(context.hits.sites), rule.hits)
-            if limit(rule.hits - most, rule.scope - most, level) >= confidence:
+            most = min(context.hits.weight, removable)
+            if upper_limit(rule.hits - most, rule.scope - most, level) >= confidence:
                 continue
             seen.add(context)
             if (parts := _special_cases(rule, context)) is not None:
@@ -141,9 +163,9 @@ class Rules:
                     hits, scope = rule.hits - part.hits, rule.scope - part.scope
                     # An upper limit lies above hits / (scope + 1), so few need to be worked out.
                     if hits <= confidence * (scope + 1):
-                        confidence = min(confidence, limit(hits, scope, level))
+                        confidence = min(confidence, upper_limit(hits, scope, level))
                 waiting += [*context.longer_left.values(), *context.longer_right.values()]
-        return rule._replace(confidence=confidence)
+        return confidence
 
 
 def _after(shared: str, side: str) -> str:

@@ -4,7 +4,7 @@ Each side of a place is read outward from it, up to the word's edge. So the vowe
 `rps#` on its left and `N#` on its right.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,6 +19,7 @@ class Site:
     right: str
     word: int
     """Its number in the lexicon."""
+    weight: float
 
 
 class Sites:
@@ -33,14 +34,21 @@ class Sites:
         return self.table.of("left", left[i : i + 2]) | self.table.of("right", right[j : j + 2])
 
     @cached_property
-    def counts(self) -> dict[Traits, int]:
-        """How many sites have each set of traits just beyond the shared segments."""
+    def counts(self) -> dict[Traits, float]:
+        """The weight of the sites with each set of traits just beyond the shared segments."""
         # Two more segments on each side settle the traits, and far fewer of those are distinct.
         i, j = len(self.left) + 2, len(self.right) + 2
-        counts: dict[Traits, int] = defaultdict(int)
-        for near, count in Counter([(s.left[:i], s.right[:j]) for s in self.sites]).items():
-            counts[self.beyond(*near)] += count
+        near: dict[tuple[str, str], float] = defaultdict(float)
+        for site in self.sites:
+            near[site.left[:i], site.right[:j]] += site.weight
+        counts: dict[Traits, float] = defaultdict(float)
+        for sides, weight in near.items():
+            counts[self.beyond(*sides)] += weight
         return counts
+
+    @cached_property
+    def weight(self) -> float:
+        return sum(site.weight for site in self.sites)
 
     @cached_property
     def by_left(self) -> dict[str, "Sites"]:

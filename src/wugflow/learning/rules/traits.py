@@ -33,6 +33,10 @@ def without(traits: Traits, unwanted: Traits) -> Traits:
     return traits & ~unwanted
 
 
+def each(traits: Traits) -> list[Traits]:
+    return [2**digit for digit in range(traits.bit_length()) if traits & 2**digit]
+
+
 def intersections(sets: Iterable[Traits]) -> set[Traits]:
     """What each group of the sets has in common."""
     found: set[Traits] = set()
