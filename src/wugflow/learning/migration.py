@@ -45,6 +45,7 @@ def _convert(old: Path, new: Path, sources: Mapping[str, str]) -> None:
         if old.name == "vocabulary.json":
             # These networks learnt whatever stood between semicolons, even half a bracket.
             content["features"] = [list(filter(None, cell.split(";"))) for cell in cells]
+            content["properties"] = {}
         write_json(content, new)
     else:
         shutil.copyfile(old, new)

@@ -89,7 +89,8 @@ def _handed(part: T | None, name: str) -> T:
 class Model(ABC, Generic[S]):
     """A row's score depends on that row alone.
 
-    Items to score have the columns of a `Lexicon` table, but for `weight` and `held_out`.
+    Items to score have the columns of a `Lexicon` table, but for `weight` and `held_out`. A
+    property that they lack is blank, as is a value that the lexicon does not have.
     """
 
     def __init__(self, settings: S) -> None:

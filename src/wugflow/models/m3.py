@@ -12,6 +12,7 @@ from wugflow.learning.neural.examples import Batch, Examples
 from wugflow.learning.neural.layers import Encoder, LogLikelihood
 from wugflow.learning.neural.model import NeuralModel
 from wugflow.learning.neural.vocabulary import Vocabulary
+from wugflow.learning.properties import numbered
 from wugflow.settings.neural import NetworkSettings
 from wugflow.storage import read_json, write_json
 
@@ -28,7 +29,7 @@ class Classifier(nn.Module):
         self.log_likelihood = LogLikelihood(settings)
 
     def forward(self, batch: Batch) -> Tensor:
-        state, _ = self.encoder(batch.source, None)
+        state, _ = self.encoder(batch, None)
         logits = self.output(state).view(len(state), -1, 2)[:, : len(batch.target)]
         found: Tensor = self.log_likelihood(logits.transpose(0, 1), batch.target)
         return found
@@ -72,7 +73,9 @@ class M3(NeuralModel[NetworkSettings]):
         Where it weighs 0.1 in one cell and 1 in another, it is 0.1 of an example that is a positive
         for both, and 0.9 of one that is a positive for the second alone.
         """
-        numbers = entries.groupby("tap2", sort=False).ngroup().to_numpy()
+        numbers = (
+            entries.groupby(["tap2", *self.vocabulary.properties], sort=False).ngroup().to_numpy()
+        )
         forms = entries[~pd.Index(numbers).duplicated()]
         # The last column, number -1, gathers the cells that are not tested.
         in_cell = np.zeros((len(forms), len(self.vocabulary.directions) + 1), dtype=np.float32)
@@ -86,4 +89,5 @@ class M3(NeuralModel[NetworkSettings]):
 
     def _examples(self, rows: pd.DataFrame, answers: np.ndarray, weights: ArrayLike) -> Examples:
         forms = self.vocabulary.encode(rows["tap2"])
-        return Examples(forms, np.zeros(len(rows), int), answers.tolist(), weights)
+        values = numbered(rows, self.vocabulary.properties)
+        return Examples(forms, np.zeros(len(rows), int), values, answers.tolist(), weights)

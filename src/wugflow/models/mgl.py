@@ -1,7 +1,7 @@
 """Albright and Hayes's Minimal Generalization Learner."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 import numpy as np
@@ -12,6 +12,7 @@ from rapidfuzz.process import cdist
 from wugflow.learning.analogy.analogical import AnalogicalModel
 from wugflow.learning.analogy.cells import Pair, Word
 from wugflow.learning.analogy.circumfix import Circumfixes, Edit
+from wugflow.learning.analogy.kinds import Kind, Kinds
 from wugflow.learning.rules.confidence import limit, smoothed
 from wugflow.learning.rules.grammar import Grammar, change
 from wugflow.learning.rules.rules import Rule
@@ -28,12 +29,18 @@ _BATCH = 256
 
 
 class CellGrammar:
-    """Rules learn the second half of a circumfix. How well the first half fits scales the score."""
+    """The rules of the words of one kind.
 
-    def __init__(self, words: Sequence[Word], inventory: Inventory, settings: MGLSettings) -> None:
-        self.words, self.inventory = words, inventory
+    They learn the second half of a circumfix. How well the first half fits scales the score.
+    """
+
+    def __init__(
+        self, cell: Kinds, inventory: Inventory, settings: MGLSettings, kind: Kind
+    ) -> None:
+        self.words, self.inventory = cell.words_of(kind), inventory
+        self.condition = [f"({cell.describe(kind)})"] if kind else []
         self.learns_prefixes = settings.circumfixes == "learn"
-        self.circumfixes = Circumfixes(words, particles=self.learns_prefixes)
+        self.circumfixes = Circumfixes(self.words, particles=self.learns_prefixes)
         self._written = cache(self._write)
         confidence = (
             partial(limit, level=1 - settings.confidence)
@@ -89,7 +96,7 @@ class CellGrammar:
         values = partial(self.grammar.traits.values, rule.asks)
         left = self._side(rule.context.left, values("left"), "X")
         right = self._side(rule.context.right, values("right"), "Y")
-        return " ".join([self._arrow(edit), "/", *reversed(left), "_", *right])
+        return " ".join([self._arrow(edit), "/", *reversed(left), "_", *right, *self.condition])
 
     def _side(self, shared: str, asked: frozenset[Value], variable: str) -> list[str]:
         segments = [self.inventory.alphabet.segments.get(code, EDGE) for code in shared]
@@ -120,8 +127,8 @@ class CellGrammar:
 
 
 class MGL(AnalogicalModel[MGLSettings, CellGrammar]):
-    def learn(self, words: Sequence[Word]) -> CellGrammar:
-        return CellGrammar(words, self.inventory, self.settings)
+    def learn(self, cell: Kinds) -> Callable[[Kind], CellGrammar]:
+        return partial(CellGrammar, cell, self.inventory, self.settings)
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """The rule that scores each form, its record, and real words for and against it."""

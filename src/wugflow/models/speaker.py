@@ -5,7 +5,7 @@ and none derives a rival (rules), and if it looks like the real forms of its cel
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from math import prod
 
@@ -16,6 +16,7 @@ from scipy.special import expit
 from wugflow.learning.analogy.analogical import AnalogicalModel
 from wugflow.learning.analogy.cells import Pair, Word
 from wugflow.learning.analogy.circumfix import Circumfixes, edits
+from wugflow.learning.analogy.kinds import Kind, Kinds
 from wugflow.learning.analogy.neighbours import Neighbours, Vector
 from wugflow.learning.rules.confidence import smoothed
 from wugflow.learning.rules.grammar import Grammar
@@ -42,19 +43,15 @@ def exchange(lemma: str, form: str) -> Pair:
     return "<" + "".join(e.old for e in found), f"<{start}{''.join(e.new for e in found)}{end}"
 
 
-class Judge:
-    """The model of one cell."""
+class Memory:
+    """A cell's words as exemplars. It serves wugs of every kind."""
 
     def __init__(
         self, words: Sequence[Word], inventory: Inventory, settings: SpeakerSettings
     ) -> None:
-        self.settings = settings
+        self.inventory, self.settings = inventory, settings
         self.circumfixes = Circumfixes(words)
         lemmas, forms, weights = zip(*self.circumfixes.stripped, strict=True)
-        self.log_weights = np.log(weights)
-        self.grammar = Grammar(
-            self.circumfixes.stripped, inventory, partial(smoothed, by=settings.smoothing)
-        )
         self.phonotactics = Phonotactics(
             zip(lemmas + forms, weights * 2, strict=True), inventory, settings.sharpness
         )
@@ -64,9 +61,35 @@ class Judge:
         self.forms = Neighbours(forms, exchanges, *costs, settings.sensitivity)
         lost, gained = zip(*self.lemmas.classes, strict=True)
         # Small classes survive in frequent words, so each of their words counts for more.
-        self.weights = np.maximum(1, np.bincount(self.lemmas.class_of, weights)) ** -settings.rarity
+        self.boosts = np.maximum(1, np.bincount(self.lemmas.class_of, weights)) ** -settings.rarity
         self.sides = EditDistances(lost, *costs), EditDistances(gained, *costs)
-        self._resemblance = lru_cache(4096)(self._resemblance_of)
+        self.resemblance = lru_cache(4096)(self._resemblance)
+
+    def support(self, sums: Vector, unit: float) -> tuple[Vector, float]:
+        """Each change's share of a word's weighted similarity, and the log of all of it."""
+        support = sums * self.boosts
+        total = support.sum()
+        return support / total, np.log(total) + unit
+
+    def _resemblance(self, own: Pair) -> Vector:
+        """How like each attested change this one is."""
+        lost, gained = (
+            next(side.of([text]))[1] for side, text in zip(self.sides, own, strict=True)
+        )
+        return np.exp(-(lost + gained) / self.settings.tolerance, dtype=float)
+
+
+class Judge:
+    """The model of one cell, for one kind of wug."""
+
+    def __init__(self, memory: Memory, cell: Kinds, kind: Kind) -> None:
+        self.memory, self.settings = memory, memory.settings
+        self.log_weights = cell.log_weights(kind, self.settings.sensitivity)
+        self.circumfixes = memory.circumfixes
+        if kind:
+            self.circumfixes = Circumfixes(cell.words_of(kind), prefixes=self.circumfixes.prefixes)
+        reliability = partial(smoothed, by=self.settings.smoothing)
+        self.grammar = Grammar(self.circumfixes.stripped, memory.inventory, reliability)
         self._judged: dict[Pair, Parts] = {}
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
@@ -80,39 +103,26 @@ class Judge:
         return [self._judged[pair] for pair in pairs]
 
     def _judge(self, pairs: set[Pair]) -> dict[Pair, Parts]:
-        splits = defaultdict(list)
+        memory, splits = self.memory, defaultdict(list)
         for lemma, form in pairs:
             splits[lemma].append((form, *self.circumfixes.split(lemma, form)))
         rests = (rest for forms in splits.values() for _, _, rest in forms)
         familiar = {
-            rest: self._support(sums, unit)[1]
-            for rest, sums, unit in self.forms.of(rests, self.log_weights)
+            rest: memory.support(sums, unit)[1]
+            for rest, sums, unit in memory.forms.of(rests, self.log_weights)
         }
         judged = {}
-        for lemma, sums, unit in self.lemmas.of(splits, self.log_weights):
-            shares, baseline = self._support(sums, unit)
+        for lemma, sums, unit in memory.lemmas.of(splits, self.log_weights):
+            shares, baseline = memory.support(sums, unit)
             fits, derived = self.circumfixes.fits(lemma), self.grammar.outputs(lemma)
             for form, prefix, rest in splits[lemma]:
-                fit = fits.get(prefix, 0.0) * self.phonotactics.well_formed(lemma, rest)
+                fit = fits.get(prefix, 0.0) * memory.phonotactics.well_formed(lemma, rest)
                 judged[lemma, form] = (
-                    fit * (shares * self._resemblance(exchange(lemma, rest))).sum(),
+                    fit * (shares * memory.resemblance(exchange(lemma, rest))).sum(),
                     fit * self._rules(rest, derived),
                     expit(familiar[rest] - baseline),
                 )
         return judged
-
-    def _support(self, sums: Vector, unit: float) -> tuple[Vector, float]:
-        """Each change's share of a word's weighted similarity, and the log of all of it."""
-        support = sums * self.weights
-        total = support.sum()
-        return support / total, np.log(total) + unit
-
-    def _resemblance_of(self, own: Pair) -> Vector:
-        """How like each attested change this one is."""
-        lost, gained = (
-            next(side.of([text]))[1] for side, text in zip(self.sides, own, strict=True)
-        )
-        return np.exp(-(lost + gained) / self.settings.tolerance, dtype=float)
 
     def _rules(self, form: str, derived: dict[str, float]) -> float:
         rivals = (reliability for rival, reliability in derived.items() if rival != form)
@@ -121,8 +131,8 @@ class Judge:
 
 
 class Speaker(AnalogicalModel[SpeakerSettings, Judge]):
-    def learn(self, words: Sequence[Word]) -> Judge:
-        return Judge(words, self.inventory, self.settings)
+    def learn(self, cell: Kinds) -> Callable[[Kind], Judge]:
+        return partial(Judge, Memory(cell.words, self.inventory, self.settings), cell)
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """The three parts, each from 0 to 1, whose weighted sum is the score."""

@@ -31,12 +31,14 @@ class Changes:
 
     def __init__(self, train: pd.DataFrame) -> None:
         self._cells = Cells(train)
-        self._of_cell = cache(lambda key: CellChanges(self._cells.words(key, _SYNCRETISM)))
+        self._of_cell = cache(lambda key: CellChanges(self._cells.entries(key, _SYNCRETISM).words))
 
     def forms(self, lemma: str, cell: str, limit: int, source: str = LEMMA) -> list[str]:
         """At most `limit` distinct forms, the most plausible first."""
+        if (direction := Direction(cell, source)) not in self._cells:
+            return []
         alphabet = self._cells.alphabet
-        found = self._of_cell(Direction(cell, source)).forms(alphabet.encode(lemma), limit)
+        found = self._of_cell(direction).forms(alphabet.encode(lemma), limit)
         return [alphabet.decode(form) for form in found]
 
 

@@ -84,9 +84,11 @@ class Circumfixes:
     (Edit(start=0, old='', new=''), 'g@hort')
     """
 
-    def __init__(self, words: Sequence[Word], particles: bool = True) -> None:
+    def __init__(
+        self, words: Sequence[Word], particles: bool = True, prefixes: list[Edit] | None = None
+    ) -> None:
         self.particles = particles
-        self.prefixes = _frequent_prefixes(words)
+        self.prefixes = _frequent_prefixes(words) if prefixes is None else prefixes
         self.stripped: list[Word] = []
         """The words, with each form's prefix taken off."""
         self._lengths: dict[tuple[str, str, Edit], dict[int, float]] = defaultdict(

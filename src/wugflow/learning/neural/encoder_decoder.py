@@ -13,6 +13,7 @@ from wugflow.learning.neural.examples import Batch, Examples
 from wugflow.learning.neural.layers import Encoder, LogLikelihood, SequenceDropout
 from wugflow.learning.neural.model import NeuralModel
 from wugflow.learning.neural.vocabulary import END, Vocabulary
+from wugflow.learning.properties import numbered
 from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
 
 # What one more call of the decoder costs, in steps of one example.
@@ -34,7 +35,7 @@ class EncoderDecoder(nn.Module):
         self.log_likelihood = LogLikelihood(settings)
 
     def forward(self, batch: Batch) -> Tensor:
-        hidden, memory = self.encoder(batch.source, self.cell_features[batch.cell] @ self.tag)
+        hidden, memory = self.encoder(batch, self.cell_features[batch.cell] @ self.tag)
         previous = nn.functional.pad(batch.target[:-1], (0, 0, 1, 0), value=END)
         steps, state = self.dropout(self.embedding(previous)), (hidden[None], memory[None])
         total: Tensor = hidden.new_zeros(len(hidden))
@@ -79,6 +80,7 @@ class EncoderDecoderModel(NeuralModel[EncoderDecoderSettings]):
         return Examples(
             self.vocabulary.encode(source),
             self.vocabulary.direction_numbers(items),
+            numbered(items, self.vocabulary.properties),
             self.vocabulary.encode(target, end=True),
             weights,
         )

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 
 from wugflow.learning.neural.vocabulary import PADDING
+from wugflow.learning.properties import Numbers
 
 
 class Batch(NamedTuple):
@@ -17,6 +18,8 @@ class Batch(NamedTuple):
 
     source: Tensor
     cell: Tensor
+    values: Tensor
+    """Of the properties, with a row for each example."""
     target: Tensor
     lengths: NDArray[np.int64]
     rows: NDArray[np.int64]
@@ -25,6 +28,7 @@ class Batch(NamedTuple):
 class _Bucket(NamedTuple):
     source: NDArray[np.int32]
     cell: NDArray[np.int64]
+    values: Numbers
     target: NDArray[np.int32]
     lengths: NDArray[np.int64]
     rows: NDArray[np.int64]
@@ -32,11 +36,16 @@ class _Bucket(NamedTuple):
     def batch(self, chosen: NDArray[np.int64], device: torch.device) -> Batch:
         chosen = chosen[np.argsort(-self.lengths[chosen], kind="stable")]
         lengths = self.lengths[chosen]
-        arrays = (self.source[chosen].T, self.cell[chosen], self.target[chosen, : lengths[0]].T)
-        source, cell, target = (
+        arrays = (
+            self.source[chosen].T,
+            self.cell[chosen],
+            self.values[chosen],
+            self.target[chosen, : lengths[0]].T,
+        )
+        source, cell, values, target = (
             torch.from_numpy(array.astype(np.int64, order="C")).to(device) for array in arrays
         )
-        return Batch(source, cell, target, lengths, self.rows[chosen])
+        return Batch(source, cell, values, target, lengths, self.rows[chosen])
 
 
 class Examples:
@@ -44,6 +53,7 @@ class Examples:
         self,
         sources: list[list[int]],
         cells: NDArray[np.int64],
+        values: Numbers,
         targets: list[list[int]],
         weights: ArrayLike,
     ) -> None:
@@ -58,7 +68,7 @@ class Examples:
                 symbol for row in rows for symbol in targets[row]
             ]
             source = np.array([sources[row] for row in rows], dtype=np.int32)
-            self.buckets.append(_Bucket(source, cells[rows], target, lengths, rows))
+            self.buckets.append(_Bucket(source, cells[rows], values[rows], target, lengths, rows))
 
     def batches(
         self, size: int, device: torch.device, rng: np.random.Generator | None = None

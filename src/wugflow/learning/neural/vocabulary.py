@@ -1,4 +1,4 @@
-"""The symbols and cells that a network knows, and their numbers."""
+"""The symbols, cells and properties that a network knows, and their numbers."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,6 +14,7 @@ from torch import Tensor
 
 from wugflow.data.tags import distinctive_features
 from wugflow.learning.model import DIRECTION, LEMMA, Direction, Lexicon
+from wugflow.learning.properties import Known, known_values
 from wugflow.storage import read_json, write_json
 
 PADDING, UNKNOWN, END, _FIRST = range(4)
@@ -25,6 +26,7 @@ class Vocabulary:
     directions: list[Direction]
     features: list[list[str]]
     """Those of each direction. They are stored, so that a new parser of tags changes no model."""
+    properties: Known
 
     @classmethod
     def of(cls, lexicon: Lexicon, sequences: Iterable[pd.Series], cells: Sequence[str]) -> Self:
@@ -36,7 +38,12 @@ class Vocabulary:
             (direction for direction in found if direction.cell in cells or not cells),
             key=lambda direction: (direction.cell, direction.source != LEMMA, direction.source),
         )
-        return cls(symbols, directions, _features(directions))
+        return cls(
+            symbols,
+            directions,
+            _features(directions),
+            known_values(lexicon.train, lexicon.properties),
+        )
 
     def save(self, path: Path) -> None:
         write_json(asdict(self), path)
