@@ -39,6 +39,10 @@ variants: {}
 systems: {}
 # A published study's files: {url: ..., files: {name: git blob id}}.
 download: null
+# A folder of published experiments, each a language of the study. `collection` is wugflow's own.
+experiments: null
+# Where their files come from: this address, then OWNER/REPOSITORY/COMMIT/PATH.
+mirror: https://raw.githubusercontent.com
 
 patterns:
   # A column keeps a word pattern that matches more than this share of its words.

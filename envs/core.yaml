@@ -11,6 +11,7 @@ dependencies:
   - pyyaml >=6
   - rapidfuzz >=3.12
   - regex >=2024.11
+  - requests >=2.32
   - scipy >=1.15
   - webencodings >=0.5
   - xlrd >=2.0

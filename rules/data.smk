@@ -1,6 +1,6 @@
 # A language's files in; its checked tables, its patterns and their digests out.
 
-if STUDY.download:
+if DOWNLOADS := STUDY.to_download():
 
     rule download:
         output:
@@ -8,7 +8,7 @@ if STUDY.download:
         log:
             RESULTS / log_of("download/{name}"),
         wildcard_constraints:
-            name=one_of(STUDY.download.files),
+            name=one_of(DOWNLOADS),
         localrule: True
         conda:
             "../envs/core.yaml"
@@ -16,8 +16,7 @@ if STUDY.download:
             mem_mb=500,
             runtime=10,
         params:
-            url=STUDY.download.url,
-            files=STUDY.download.files,
+            pinned=lambda wildcards: list(DOWNLOADS[wildcards.name]),
         script:
             "../workflow/scripts/download.py"
 

@@ -113,7 +113,7 @@ def test_downloads_are_verified(tmp_path, server):
     output = snakemake(tmp_path, "--configfile", "study.yaml", fails=True)
     assert (
         "not that of the official file" in output
-        and f"put them in {tmp_path}/out/downloads" in output
+        and f"as {tmp_path}/out/downloads/eng.train" in output
     )
     assert not (tmp_path / "out" / "downloads" / "eng.train").exists()
 

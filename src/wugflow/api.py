@@ -10,6 +10,7 @@ import pandas as pd
 from wugflow.columns import ITEM, PROPERTY, prefixed
 from wugflow.data.audit import Audit
 from wugflow.data.language import read_language
+from wugflow.data.preparation import prepared
 from wugflow.data.systems import system_scores
 from wugflow.data.without_lexicon import read_scored
 from wugflow.errors import InputError, suggest
@@ -49,7 +50,7 @@ def check(data: Place | None = None, study: Place | None = None) -> pd.DataFrame
     loaded = load_study(study, data)
     settings, audits = loaded.settings, []
     for name, inputs in loaded.inputs.items():
-        language = read_language(inputs, unofficial_files(inputs, loaded.official))
+        language = read_language(prepared(inputs), unofficial_files(inputs, loaded.official(name)))
         audit, conventions = language.audit, language.conventions
         table = pattern_table(language.rows, settings.patterns)[0]
         flag_fallbacks(table, audit)

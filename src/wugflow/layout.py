@@ -51,6 +51,9 @@ class LanguageFolder:
 
         self.evaluation_record = root / "evaluation" / "evaluation.json"
 
+    def prepared(self, table: str) -> Path:
+        return self.root / "prepared" / Path(table).name
+
     def model(self, name: str) -> Path:
         return self.root / "models" / name
 

@@ -6,4 +6,4 @@ from wugflow.data.download import download
 from wugflow.stages.job import logged
 
 with logged(Path(snakemake.log[0]), "download"):
-    download(snakemake.params.url, snakemake.params.files, Path(snakemake.output[0]))
+    download(*snakemake.params.pinned, Path(snakemake.output[0]))

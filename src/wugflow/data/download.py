@@ -1,28 +1,33 @@
 """Fetching a published study's files."""
 
-import shutil
-from http.client import HTTPException
 from pathlib import Path
-from urllib.parse import quote
-from urllib.request import urlopen
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.util import Retry
 
 from wugflow.atomic import atomic
-from wugflow.data.files import blob_id
+from wugflow.data.files import blob_id, check_size
 from wugflow.errors import InputError
 
+# A server that says to wait is obeyed; otherwise the pauses double.
+_RETRY = Retry(5, connect=1, status_forcelist=[429, 500, 502, 503, 504], backoff_factor=1)
 
-def download(url: str, files: dict[str, str], path: Path) -> None:
-    """Fetch one of `files` (name -> git blob id) to `path`, unless it fails verification."""
-    name, folder = path.name, path.parent
+
+def download(url: str, blob: str, path: Path) -> None:
+    """Fetch a file to `path`, unless its git blob id is another."""
     try:
-        with atomic(path) as scratch:
-            with urlopen(f"{url}/{quote(name)}", timeout=30) as reply, scratch.open("wb") as file:
-                shutil.copyfileobj(reply, file)
-            if blob_id(scratch) != files[name]:
+        with requests.Session() as session, atomic(path) as scratch:
+            session.mount(url.partition("//")[0] + "//", HTTPAdapter(max_retries=_RETRY))
+            with session.get(url, stream=True, timeout=30) as reply, scratch.open("wb") as file:
+                reply.raise_for_status()
+                for chunk in reply.iter_content(1 << 20):
+                    file.write(chunk)
+                    check_size(path, file.tell())
+            if blob_id(scratch) != blob:
                 raise OSError("its content is not that of the official file")
-    except (OSError, HTTPException) as error:
-        missing = ", ".join(file for file in files if not (folder / file).exists())
+    except OSError as error:
         raise InputError(
-            f"Could not download {name}: {error}. Get {missing} from {url} and put them in "
-            f"{folder.resolve()}, or add `--config data=FOLDER` for a folder that has them."
+            f"Could not download {url}: {error}. Run again, or save it yourself as "
+            f"{path.resolve()}, or add `--config data=FOLDER` for a folder that has the files."
         ) from None

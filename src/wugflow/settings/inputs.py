@@ -1,5 +1,6 @@
 """How a study names a language's files and says what is in them."""
 
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -92,6 +93,13 @@ class Measure(Source):
         return scale
 
 
+class Preparation(Settings):
+    """A file whose function `prepare` makes tables of what the readers cannot read."""
+
+    code: Path
+    files: dict[str, Path]
+
+
 class Inputs(Settings):
     """One language's files, and how to read its words and tags."""
 
@@ -113,6 +121,13 @@ class Inputs(Settings):
     same_tags: dict[str, str] = {}
     predict_from: Annotated[Values, Field(min_length=1)] = ["lemma"]
     simulated: bool = False
+    title: str | None = None
+    carrier: str | None = None
+    informed: Values = []
+    """The models whose design or defaults were chosen with these responses in view."""
+    about: dict[str, Any] = {}
+    """Of a published experiment: its citation, licence, version and our assumptions."""
+    prepare: Preparation | None = None
     weighting: Weighting | None = Field(default=None, exclude=True)
     min_count: float | None = Field(default=None, ge=0, exclude=True)
     settings: dict[str, dict[str, Any]] = Field(default={}, exclude=True)
@@ -120,9 +135,19 @@ class Inputs(Settings):
 
     def under(self, folder: Path) -> Self:
         """The same inputs, with file names taken as relative to `folder`."""
-        moved = {name: value.under(folder) for name, value in self if isinstance(value, Source)}
-        responses = {name: measure.under(folder) for name, measure in self.responses.items()}
-        return self.model_copy(update={**moved, "responses": responses})
+        return self.with_sources(lambda source: {"file": source.under(folder).file})
+
+    def with_sources(self, changes: Callable[[Source], Mapping[str, Any]]) -> Self:
+        def changed(source: Source) -> Source:
+            return source.model_copy(update=changes(source))
+
+        own = {name: changed(value) for name, value in self if isinstance(value, Source)}
+        responses = {name: changed(measure) for name, measure in self.responses.items()}
+        return self.model_copy(update={**own, "responses": responses})
+
+    def files(self) -> list[Path]:
+        named = [source.file for source in self.sources() if source.frame is None]
+        return [*named, *(self.prepare.files.values() if self.prepare else ())]
 
     def sources(self) -> list[Source]:
         named = [self.lexicon, self.heldout, self.wugs, self.test, self.features]

@@ -4,16 +4,22 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import BeforeValidator, Field, NonNegativeInt, create_model
 
 from wugflow.errors import InputError, suggest
 from wugflow.settings.base import WORKFLOW, Settings, defaults
+from wugflow.settings.experiments import Collection, Pinned
 from wugflow.settings.folder import folder_inputs, languages_in
 from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source, Weighting
 from wugflow.settings.models import MODELS, ModelSpec, View
 from wugflow.settings.patterns import PatternSettings
-from wugflow.settings.validation import Place, SettingError, refuse_repeated_keys, validate
+from wugflow.settings.validation import (
+    Place,
+    SettingError,
+    read_yaml,
+    refuse_repeated_keys,
+    validate,
+)
 from wugflow.settings.written import as_written
 
 EXAMPLE = WORKFLOW / "studies" / "example"
@@ -70,6 +76,8 @@ class _General(Settings):
     variants: dict[Name, dict[str, Any]]
     systems: dict[Name, System]
     download: Download | None
+    experiments: Path | None
+    mirror: str = Field(pattern="^https?://")
     inputs: dict[Name, dict[str, Any]]
 
 
@@ -140,13 +148,14 @@ class Study:
             layered = overlay(overlay(defaults(), layered["presets"][preset]), config)
         self.settings = settings = validate(_Config, layered)
         names_files = any(inputs.keys() & _FILES for inputs in settings.inputs.values())
-        self.download = settings.download if settings.data is None else None
-        self.official = settings.download.files if settings.download else {}
-        data = settings.data or (Path() if names_files or settings.download else EXAMPLE)
+        self.collection = settings.experiments and Collection(settings.experiments, settings.mirror)
+        published = settings.download or self.collection
+        self.downloads = bool(published) and settings.data is None
+        data = settings.data or (Path() if names_files or published else EXAMPLE)
         self.results = (settings.results or Path("results") / data.resolve().name).expanduser()
         if "{" in str(self.results):
             raise SettingError(("results",), "Snakemake cannot use a path with braces. Change it.")
-        self.data = self.results / "downloads" if self.download else data.expanduser()
+        self.data = self.results / "downloads" if self.downloads else data.expanduser()
         self.inputs = self._find_inputs()
         self.models = list(dict.fromkeys(settings.models or [*MODELS, *settings.variants]))
         self._check_names()
@@ -158,14 +167,13 @@ class Study:
 
     def _find_inputs(self) -> dict[str, Inputs]:
         settings = self.settings
-        if not self.download and not self.data.is_dir():
+        if not self.downloads and not self.data.is_dir():
             raise SettingError(("data",), f"{self.data.resolve()} is not a folder. Correct it.")
         present = [path.name for path in self.data.glob("*")]
         names = set(settings.download.files if settings.download else present)
         named = [language for language, inputs in settings.inputs.items() if "lexicon" in inputs]
-        found = list(
-            dict.fromkeys([*(n for n in settings.inputs if n in named), *languages_in(names)])
-        )
+        experiments = self.collection.experiments if self.collection else {}
+        found = list(dict.fromkeys([*experiments, *named, *languages_in(names)]))
         if not found:
             raise InputError(
                 f"{self.data.resolve()} has no file named like `eng.train`. Rename the lexicon so, "
@@ -180,9 +188,12 @@ class Study:
         ):
             for language in languages:
                 if language not in found:
-                    problem = (
-                        f"{self.data / language}.train does not exist. {suggest(language, found)}"
+                    lacking = (
+                        "no such experiment"
+                        if experiments
+                        else f"{self.data / language}.train does not exist"
                     )
+                    problem = f"{lacking}. {suggest(language, found)}"
                     raise SettingError((key, language), problem)
         inputs = {}
         for language in settings.languages or found:
@@ -190,10 +201,37 @@ class Study:
                 raise InputError(
                     f"{language!r} has another use in the results. Rename the language."
                 )
-            values = folder_inputs(language, self.data, names, settings.inputs.get(language, {}))
-            checked = validate(Inputs, {"holdout": settings.holdout} | values, ("inputs", language))
-            inputs[language] = checked.under(self.data)
+            inputs[language] = self._inputs(language, names)
         return inputs
+
+    def _inputs(self, language: str, names: set[str]) -> Inputs:
+        own, collection = self.settings.inputs.get(language, {}), self.collection
+        published = collection and language in collection.experiments
+        if collection and published:
+            values = overlay(collection.settings(language), own)
+        else:
+            values = folder_inputs(language, self.data, names, own)
+        checked = validate(
+            Inputs, {"holdout": self.settings.holdout} | values, ("inputs", language)
+        )
+        if collection and published:
+            return collection.located(language, checked, self.data)
+        return checked.under(self.data)
+
+    def pinned(self, language: str) -> dict[str, Pinned]:
+        """The published files that a language may use, by their paths in the data folder."""
+        if self.collection and language in self.collection.experiments:
+            return self.collection.pinned(language)
+        download = self.settings.download
+        files = download.files.items() if download else ()
+        return {name: Pinned(f"{download.url}/{name}", blob) for name, blob in files if download}
+
+    def official(self, language: str) -> dict[str, str]:
+        return {Path(path).name: pinned.blob for path, pinned in self.pinned(language).items()}
+
+    def to_download(self) -> dict[str, Pinned]:
+        languages = self.inputs if self.downloads else ()
+        return {path: pin for language in languages for path, pin in self.pinned(language).items()}
 
     def _check_names(self) -> None:
         settings = self.settings
@@ -255,12 +293,5 @@ class Study:
 
 def load_study(file: Path | str | None, data: Path | str | None) -> Study:
     """A study as `--configfile FILE --config data=DATA` would give it."""
-    config: Any = {}
-    if file is not None:
-        try:
-            config = yaml.safe_load(Path(file).read_bytes()) or {}
-        except (OSError, yaml.YAMLError) as error:
-            raise InputError(f"{file} cannot be read as a study: {error}") from None
-        if not isinstance(config, dict):
-            raise InputError(f"{file} is not a study file. Write settings as `name: value`.")
+    config = read_yaml(Path(file)) if file else {}
     return Study(config | ({"data": data} if data else {}), [Path(file)] if file else [])

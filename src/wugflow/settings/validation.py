@@ -83,3 +83,13 @@ def _model_in(annotation: Any) -> type[BaseModel] | None:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         return annotation
     return next(filter(None, map(_model_in, get_args(annotation))), None)
+
+
+def read_yaml(file: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(file.read_bytes()) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise InputError(f"{file} cannot be read as a study: {error}") from None
+    if not isinstance(config, dict):
+        raise InputError(f"{file} is not a study file. Write settings as `name: value`.")
+    return config

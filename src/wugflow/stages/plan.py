@@ -34,6 +34,7 @@ def preparing(
 ) -> list[Step]:
     """From a language's files to what its models learn from."""
     folder = LanguageFolder(Path(), language)
+    prepared = [folder.prepared(s.frame) for s in inputs.sources() if isinstance(s.frame, str)]
     words = [folder.lexemes, folder.forms, folder.items, folder.conventions]
     views = {spec.view.key: spec.view.model_dump() for spec in specs}
 
@@ -45,7 +46,7 @@ def preparing(
             "read",
             {"settings": inputs.model_dump(), "official": official},
             [],
-            [*words, folder.description, folder.responses, folder.trials],
+            [*words, folder.description, folder.responses, folder.trials, *prepared],
         ),
         step(
             "patterns",
@@ -103,8 +104,9 @@ class Plan:
             job: [file for step in steps for file in step.user_files()]
             for job, steps in self.jobs.items()
         }
+        awaited = {self.study.data / path for path in self.study.to_download()}
         for file in (file for files in found.values() for file in files):
-            if file.exists() or not (self.study.download and file.name in self.study.official):
+            if file.exists() or file not in awaited:
                 check_file(file)
         return found
 
@@ -123,7 +125,9 @@ class Plan:
     def _preparing(self, language: str) -> list[Step]:
         specs = self.study.specs(language)
         inputs = self.study.inputs[language]
-        return preparing(language, inputs, self.settings.patterns, specs, self.study.official)
+        return preparing(
+            language, inputs, self.settings.patterns, specs, self.study.official(language)
+        )
 
     def _modelling(self, language: str, model: str) -> list[Step]:
         folder, inputs = LanguageFolder(Path(), language), self.study.inputs[language]
