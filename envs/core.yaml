@@ -16,5 +16,5 @@ dependencies:
   - webencodings >=0.5
   - xlrd >=2.0
   - pip
-  # conda-forge does not have it.
-  - pip: [panphon>=0.22]
+  # conda-forge does not have these.
+  - pip: [linse>=0.1, soundvectors>=1.0]

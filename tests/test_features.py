@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lexicons import fitted, table
 
-from wugflow.phonology.features import ipa_features, nearest
+from wugflow.phonology.features import distinguished, ipa_features, nearest
 
 
 def of(segment):
@@ -17,6 +20,14 @@ def of(segment):
         ("ɚ", "ə˞"),
         ("ã", "a\u0303"),
         ("tt", "tː"),
+        ("aa", "aː"),
+        ("ⁿd", "nd"),
+        ("ᵐb", "mb"),
+        ("ᵑg", "ŋɡ"),
+        ("ⁿdʒ", "nd͡ʒ"),
+        ("ɫ", "lˠ"),
+        ("ç", "c\u0327"),
+        ("˧˥", "³⁵"),
     ],
 )
 def test_spellings_of_one_sound_have_the_same_features(one, other):
@@ -37,6 +48,17 @@ def test_spellings_of_one_sound_have_the_same_features(one, other):
         ("à", "á", "hireg"),
         ("˥˩", "˩˥", "rising"),
         ("l", "l̩ˠ", "syl"),
+        ("g", "ᵑg", "nas"),
+        ("ə", "ɚ", "rhotic"),
+        ("ɚ", "ʊ", "round"),
+        ("ɦ", "ʀ", "dorsal"),
+        ("e", "ɐ", "lo"),
+        ("a", "ɑ", "back"),
+        ("ɾ", "r", "cont"),
+        ("c", "ç", "cont"),
+        ("e̙", "e̘", "tense"),
+        ("k", "kp", "lab"),
+        ("ɰ", "w", "lab"),
     ],
 )
 def test_contrasts(plain, marked, feature):
@@ -62,5 +84,39 @@ def test_nearest():
     assert [nearest(segment, known) for segment in ["lˠ", "n̩", "g", "aː", "?"]] == [*"lnka", None]
 
 
-def test_nothing_is_nearest_in_a_table_with_other_features():
-    assert nearest("g", {"k": {"velar": 1}}) is None
+@pytest.mark.parametrize(
+    ("segment", "known", "expected"),
+    [
+        ("r", "l ɹ n", "ɹ"),
+        ("ʁ", "x ɣ l r", "r"),
+        ("ɫ", "w l ɹ", "l"),
+        ("ɚ", "ʊ ə ɹ", "ə"),
+        ("ˈa", "a ˈe ˈ", "a"),
+        ("ˈ", "a ˈa t", None),
+        ("˥", "a á t", None),
+        ("˥", "a ˦ ˩", "˦"),
+        ("a", "ˈ ˥", None),
+    ],
+)
+def test_nearest_keeps_to_the_sort_of_sound(segment, known, expected):
+    assert nearest(segment, ipa_features(known.split())) == expected
+
+
+def test_nearest_goes_by_the_ipa_whatever_features_the_known_segments_were_given():
+    assert nearest("g", {"k": {"velar": 1}, "a": {"velar": -1}}) == "k"
+    assert nearest("g", {"K": {"velar": 1}}) is None
+
+
+def test_no_two_segments_are_identical_to_a_model():
+    alike = ["ə", "ɜ", "f", "ɸ", "tʃ", "t͡ʃ", "aɪ", "ai", "ˈa", "ˌa", "e", "e̠"]
+    assert len({frozenset(own.items()) for own in ipa_features(alike).values()}) == len(alike)
+    users = distinguished({"p": {"lab": 1}, "b": {"lab": 1}, "a": {"lab": -1}})
+    model = fitted("gcm", table("ap>apt ab>abd"), users)
+    same, other = model.score(table("aap>aapt aap>aapd"))
+    assert 0.5 < same < 0.9 and other > 0.1
+
+
+@given(st.text("aitdnkjʃəʔçⁿʰʷʲˠːˈ˥˩7-\u0303\u0329\u032f\u0301\u0361", max_size=6))
+def test_any_text_gets_signs_or_nothing(segment):
+    assert all(set(own.values()) <= {1, -1} for own in ipa_features([segment]).values())
+    assert nearest(segment, ipa_features(["a", "t", "˥"])) in ("a", "t", "˥", None)

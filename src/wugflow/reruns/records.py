@@ -9,7 +9,7 @@ from typing import Any
 
 from wugflow import __version__
 
-_PACKAGES = ("numpy", "pandas", "panphon", "pyarrow", "rapidfuzz", "scipy", "torch")
+_PACKAGES = ("numpy", "pandas", "pyarrow", "rapidfuzz", "scipy", "soundvectors", "torch")
 
 
 def fingerprint(value: Any) -> str:
