@@ -33,7 +33,8 @@ presets:
 
 # Each language's files and columns, where they are not the four-file folder (docs/inputs.md).
 inputs: {}
-# Models under your own names, as in {m2_tested: {model: m2, cells: tested}}.
+# Models under your own names, as in {m2_tested: {model: m2, cells: tested}}, and your own models,
+# as in {knn: {model: "my_models.py:KNN", k: 5}}.
 variants: {}
 # Other people's score files, as in {winner: {dev: "{language}.winner.tsv"}}.
 systems: {}
@@ -96,6 +97,17 @@ m1: {embedding: 32, units: 64, dropout: 0.2, label_smoothing: 0, learning_rate: 
 # Form -> is it in the tested cell? The settings mean what they do for m2.
 m3: {embedding: 32, units: 64, dropout: 0.2, label_smoothing: 0, learning_rate: 0.001,
      batch_size: 128, min_batches: 100, epochs: 4, checkpoints: last, seeds: 1, threads: 1}
+
+# A pretrained language model. It runs only if listed in `models`, and needs `transformers`.
+lm:
+  # On Hugging Face, or a folder.
+  name: HuggingFaceTB/SmolLM2-135M-Instruct
+  # A branch, tag or commit.
+  revision: main
+  # A sentence with {lemma} and then {form} in it. Each language can have its own `carrier`.
+  carrier: null
+  batch_size: 32
+  threads: 1
 
 # The type frequency of the BAP in the cell. It has no settings.
 m4: {}

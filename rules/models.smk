@@ -1,14 +1,18 @@
 # The pattern table in; a trained model and its score files out. These rules serve every model.
 
-# An LSTM is a queue job. The other models take seconds, and run in place.
-for neural, name, environment in [(True, "network", "torch"), (False, "model", "core")]:
-    names = [m for m in STUDY.models if PLAN.kind(next(iter(STUDY.inputs)), m).neural == neural]
-    if not names:
-        continue
+# Rules differ in where they run: a slow model is a queue job, and the others run in place.
+PLACES = {}
+for model in STUDY.models:
+    own = STUDY.kinds[model].declared.needs
+    PLACES.setdefault((own.queue, own.environment), []).append(model)
+
+for number, ((queue, environment), names) in enumerate(PLACES.items()):
+    bundled = ROOT / "envs" / f"{environment}.yaml"
 
     rule:
         name:
-            name
+            ("queued_model" if queue else "model")
+            + f"_{environment if bundled.exists() else number}"
         input:
             inputs(MODEL),
         output:
@@ -18,15 +22,15 @@ for neural, name, environment in [(True, "network", "torch"), (False, "model", "
         wildcard_constraints:
             model=one_of(names),
         # The longest jobs start first.
-        priority: 10 * neural
-        localrule: not neural
+        priority: 10 * queue
+        localrule: not queue
         conda:
-            f"../envs/{environment}.yaml"
+            str(bundled if bundled.exists() else Path(environment).resolve())
         threads: lambda wildcards: STUDY.model(**wildcards).settings.get("threads", 1)
         resources:
             mem_mb=estimate(needs.memory),
             runtime=estimate(needs.model_minutes),
-            gpu=int(neural and STUDY.settings.gpu),
+            gpu=int(queue and STUDY.settings.gpu),
         params:
             job=steps(MODEL),
         script:

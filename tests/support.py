@@ -63,7 +63,7 @@ def copy_checkout(target):
         shutil.copytree(ROOT / name, target / name)
 
 
-def python(*arguments, cwd=None, fails=False, **options):
+def python(*arguments, cwd=None, fails=False, traceback=False, **options):
     done = subprocess.run(
         [sys.executable, *map(str, arguments)],
         cwd=cwd,
@@ -73,7 +73,7 @@ def python(*arguments, cwd=None, fails=False, **options):
         **options,
     )
     assert (done.returncode != 0) == fails, done.stdout[-4000:]
-    assert "Traceback" not in done.stdout, done.stdout[-4000:]
+    assert ("Traceback" in done.stdout) == traceback, done.stdout[-4000:]
     return done.stdout
 
 

@@ -117,5 +117,6 @@ def test_the_code_hash_follows_every_form_of_import(tmp_path, line):
         write(sub / "__init__.py", "from . import b" if line.endswith("import sub") else "")
         write(sub / "b.py", f"x = {used}")
         write(sub / "other.py", f"x = {unused}")
-        hashes.append(code_hash("pack.a", root=tmp_path / str(version)))
+        main = write(tmp_path / str(version) / "main.py", "import pack.a")
+        hashes.append(code_hash("wugflow.errors", str(main)))
     assert hashes[0] == hashes[1] != hashes[2]

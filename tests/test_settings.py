@@ -77,7 +77,10 @@ def test_a_misspelt_file_is_not_taken_for_an_absent_one(tmp_path, name):
 
 def test_versions_agree_everywhere():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    bounds = {r.name: r.specifier for r in map(Requirement, project["dependencies"])}
+    bounds = {
+        r.name: r.specifier
+        for r in map(Requirement, project["dependencies"] + project["optional-dependencies"]["lm"])
+    }
     pins = dict(
         re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text().lower(), re.M)
     )

@@ -9,13 +9,13 @@ from support import ROOT, read_tsv
 
 import wugflow
 from wugflow.errors import InputError
-from wugflow.settings.models import MODELS
+from wugflow.settings.models import DEFAULT_MODELS
 from wugflow.storage import FORMAT, atomic
 
 STORED = ROOT / "tests" / "stored"
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", DEFAULT_MODELS)
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_stored_models_score_as_they_did(version, model):
     results = STORED / f"format{version}"

@@ -13,14 +13,14 @@ from support import EXAMPLE, ROOT, SHARED, needs_shared, python, read_tsv, snake
 
 import wugflow
 from wugflow.data.files import blob_id
-from wugflow.settings.models import MODELS
+from wugflow.settings.models import DEFAULT_MODELS
 
 
 def test_the_example_scores_every_wug_with_every_model(example):
     for language in ("eng", "deu"):
         for dataset in ("dev", "tst"):
             wugs = read_tsv(EXAMPLE / f"{language}.judgements.{dataset}", header=None)
-            for model in MODELS:
+            for model in DEFAULT_MODELS:
                 scores = read_tsv(
                     example / language / "scores" / f"{model}.{dataset}.tsv", header=None
                 )
@@ -30,9 +30,9 @@ def test_the_example_scores_every_wug_with_every_model(example):
 
 def test_the_examples_tables_agree_with_its_score_files(example, example_run):
     evaluation = read_tsv(example / "evaluation.tsv").set_index(["language", "model"])
-    assert len(evaluation) == 2 * len(MODELS)
+    assert len(evaluation) == 2 * len(DEFAULT_MODELS)
     assert evaluation["note"].str.contains("simulated ratings").all()
-    files = {model: example / "deu" / "scores" / f"{model}.dev.tsv" for model in MODELS}
+    files = {model: example / "deu" / "scores" / f"{model}.dev.tsv" for model in DEFAULT_MODELS}
     again = wugflow.evaluate(EXAMPLE / "deu.judgements.dev", files)
     assert again["aic"].to_numpy() == pytest.approx(evaluation.loc["deu", "aic"].to_numpy())
     pair = (

@@ -5,13 +5,20 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from wugflow.api import check, design, evaluate, explain, find_patterns, inflect, score, train
+    from wugflow.contract import check_model
+    from wugflow.learning.model import Model
+    from wugflow.settings.base import Settings
+    from wugflow.settings.declaration import Needs
 
-__version__ = "0.1.0"
-__all__ = ["check", "design", "evaluate", "explain", "find_patterns", "inflect", "score", "train"]
+__version__ = "0.2.0"
+__all__ = ["Model", "Needs", "Settings", "check", "check_model", "design", "evaluate", "explain"]
+__all__ += ["find_patterns", "inflect", "score", "train"]
+_HOMES = {"Model": "learning.model", "Needs": "settings.declaration", "Settings": "settings.base"}
+_HOMES |= {"check_model": "contract"}
 
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, so that `wugflow --help` and the Snakefile do not wait for pandas.
     if name in __all__:
-        return getattr(import_module("wugflow.api"), name)
+        return getattr(import_module(f"wugflow.{_HOMES.get(name, 'api')}"), name)
     raise AttributeError(f"module 'wugflow' has no attribute {name!r}")

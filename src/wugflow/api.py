@@ -1,5 +1,6 @@
 """The Python interface. Wherever a table is taken, it may be a DataFrame, a file's path, or a
-mapping with `file` and the options that a study file would give it (docs/inputs.md)."""
+mapping with `file` and the options that a study file would give it (docs/inputs.md). `code` is the
+class of a model of your own, or its name as in a study, or a list of those."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -7,13 +8,13 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from wugflow.columns import ITEM, PROPERTY, prefixed
+from wugflow.columns import ITEM, PROPERTY, SPELLINGS, prefixed
 from wugflow.data.audit import Audit
 from wugflow.data.language import read_language
 from wugflow.data.preparation import prepared
 from wugflow.data.systems import system_scores
 from wugflow.data.without_lexicon import read_scored
-from wugflow.errors import InputError, suggest
+from wugflow.errors import InputError
 from wugflow.layout import PREPARED
 from wugflow.learning.lexicon import entries_of
 from wugflow.patterns.audit import flag_fallbacks
@@ -23,18 +24,13 @@ from wugflow.patterns.table import apply_patterns, pattern_table
 from wugflow.reruns.guard import check_results, claim
 from wugflow.scoring.design import most_disputed, rivals
 from wugflow.scoring.scores import by_item, reasons, score_columns
-from wugflow.scoring.trained import Trained
+from wugflow.scoring.trained import Code, Trained
 from wugflow.settings.base import defaults
 from wugflow.settings.inputs import WUG_SETS, Inputs, Measure, Source
-from wugflow.settings.models import MODELS
+from wugflow.settings.kinds import kind_of
 from wugflow.settings.patterns import PatternSettings
-from wugflow.settings.study import (
-    EvaluationSettings,
-    as_list,
-    load_study,
-    model_spec,
-    refuse_unknown_properties,
-)
+from wugflow.settings.specs import model_spec, refuse_missing_packages, refuse_unknown_properties
+from wugflow.settings.study import EvaluationSettings, as_list, load_study
 from wugflow.settings.validation import validate
 from wugflow.stages.job import run_step
 from wugflow.stages.plan import preparing, training
@@ -80,38 +76,44 @@ def find_patterns(
     settings = _pattern_settings(variables=variables, coverage=coverage)
     language = read_language(validate(Inputs, {"lexicon": lexicon, "holdout": 0} | inputs))
     table = pattern_table(language.rows, settings)[0].drop(columns=["id", "learnt"])
-    table = table.drop(columns=[name for name in ("count", "share") if table[name].isna().all()])
+    empty = [name for name in ("count", "share") if table[name].isna().all()]
+    table = table.drop(columns=empty + [name for name in SPELLINGS if (table[name] == "").all()])
     table.attrs["audit"] = language.audit.line()
     return table
 
 
 def train(
     lexicon: TableLike,
-    model: str,
+    model: str | type,
     *,
     results: Place,
     language: str,
+    name: str | None = None,
     settings: Mapping[str, Any] | None = None,
     patterns: Mapping[str, Any] | None = None,
     seed: int | None = None,
     **inputs: Any,
 ) -> None:
-    """Train a model without Snakemake, into a folder that the functions below can use."""
-    if model not in MODELS:
-        raise InputError(f"There is no model {model!r}. {suggest(model, MODELS)}")
+    """Train a model without Snakemake, into a folder that the functions below can use.
+
+    One of your own is stored under `name`, which is by default its class's in small letters.
+    """
+    kind = kind_of(model)
+    name = name or kind.name.rpartition(":")[2].lower()
+    refuse_missing_packages(kind, ())
     results = Path(results)
     if (results / PREPARED).exists() or (results / ".requests").exists():
         raise InputError(f"{results} belongs to a run of the workflow. Choose another folder.")
     checked = validate(Inputs, {"lexicon": lexicon, "holdout": defaults()["holdout"]} | inputs)
-    layers = [((model,), settings or {})]
-    refuse_unknown_properties(settings or {}, checked.properties, (model,))
-    spec = model_spec(model, defaults() | ({} if seed is None else {"seed": seed}), checked, layers)
+    layers = [((name,), settings or {})]
+    refuse_unknown_properties(settings or {}, checked.properties, (name,))
+    spec = model_spec(kind, defaults() | ({} if seed is None else {"seed": seed}), checked, layers)
     steps = preparing(language, checked, _pattern_settings(**(patterns or {})), [spec], {})
-    steps.append(training(language, model, spec))
+    steps.append(training(language, name, spec, kind))
     check_results(results, steps, [file for step in steps for file in step.user_files()])
     with claim(results):
         for step in steps:
-            run_step(results, step)
+            run_step(results, step, model if isinstance(model, type) else None)
 
 
 def score(
@@ -121,9 +123,10 @@ def score(
     model: str,
     language: str | None = None,
     tag: str | None = None,
+    code: Code = (),
 ) -> pd.DataFrame:
     """`lemma`, `form`, `tag` and `score` for each wug, in order and with a DataFrame's index."""
-    trained = Trained(Path(results), language)
+    trained = Trained(Path(results), language, code)
     rows, index = _wug_rows(trained, wugs, tag)
     scores = score_columns(trained.models([model]), rows)[model]
     return _named(by_item(rows)).assign(score=scores).set_axis(index)
@@ -171,22 +174,24 @@ def inflect(
     models: Sequence[str] | None = None,
     known: Mapping[str, str] | None = None,
     top: int = 10,
+    code: Code = (),
 ) -> pd.DataFrame:
     """The likely forms of a lemma, with each model's score. They are ranked by the first model.
 
     `known` gives the lemma's properties, and its form for each tag in `predict_from`.
     """
-    trained = Trained(Path(results), language)
+    trained = Trained(Path(results), language, code)
     query = Source(file=Path("the lemma"), frame=pd.DataFrame([{"lemma": lemma, **(known or {})}]))
     rows = trained.candidates(trained.wugs(query, tag, forms=False))
     if rows.empty:
         raise InputError(
             f"No change in the lexicon applies to {lemma!r}. Write it as its lemmas are."
         )
-    scores = score_columns(trained.models(models, rows["cell"].unique()), rows)
+    loaded = trained.models(models, rows["cell"].unique())
+    scores = score_columns(loaded, rows)
     if not models:
         scores = scores[list(dict.fromkeys([*(m for m in _RANKERS if m in scores), *scores]))]
-    if not trained.inflects(scores.columns[0]):
+    if not loaded[scores.columns[0]].inflects:
         raise InputError(
             f"{scores.columns[0]} does not choose among forms. Name another model first."
         )
@@ -203,9 +208,10 @@ def explain(
     language: str | None = None,
     models: Sequence[str] | None = None,
     tag: str | None = None,
+    code: Code = (),
 ) -> pd.DataFrame:
     """Each wug's BAP, FAP and scores, with the MGL's rule and the words for and against it."""
-    trained = Trained(Path(results), language)
+    trained = Trained(Path(results), language, code)
     rows, index = _wug_rows(trained, wugs, tag)
     items = by_item(rows)
     loaded = trained.models(models, rows["cell"].unique())
@@ -224,6 +230,7 @@ def design(
     tag: str | None = None,
     language: str | None = None,
     forms: int = 2,
+    code: Code = (),
 ) -> pd.DataFrame:
     """`n` nonce lemmas with `forms` rival forms each, on which the models disagree most.
 
@@ -232,15 +239,17 @@ def design(
     names = list(dict.fromkeys(as_list(models)))
     if len(names) < 2 or (n is not None and n < 1) or forms < 1:
         raise InputError("Name at least two models, and ask for at least one lemma and form.")
-    trained = Trained(Path(results), language)
+    trained = Trained(Path(results), language, code)
     lemmas = pd.DataFrame({"lemma": lemmas}) if isinstance(lemmas, list | pd.Series) else lemmas
     rows = trained.candidates(trained.wugs(validate(Source, lemmas), tag, forms=False))
-    items = pd.concat([by_item(rows), score_columns(trained.models(names), rows)], axis=1)
+    loaded = trained.models(names)
+    items = pd.concat([by_item(rows), score_columns(loaded, rows)], axis=1)
     words = trained.stored.table[~trained.stored.table["dataset"].isin(list(WUG_SETS))]
     real = pd.concat([words["tap1"], words["tap2"]]).unique()
     once = items["query"] == items.groupby("tap1")["query"].transform("min")
     items = items[once & ~items["tap1"].isin(real) & ~items["tap2"].isin(real)]
-    chosen = most_disputed(rivals(items, names, forms), names, n)
+    logarithms = {name: model.logarithms for name, model in loaded.items()}
+    chosen = most_disputed(rivals(items, logarithms, forms), names, n)
     # A form is built from the lemma's segments as they were read, so the lemma must match.
     chosen["lemma"] = trained.written(chosen["tap1"], chosen["lemma"])
     return _named(chosen).join(chosen[[*names, "disagreement", "favours"]])

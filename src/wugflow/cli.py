@@ -36,6 +36,7 @@ Columns = Annotated[
 ]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
 Encoding = Annotated[str, Option(help="Of a text file.")]
+Code = Annotated[list[str] | None, Option(help="A model of your own, as in my_models.py:KNN.")]
 Known = Annotated[list[str] | None, Option(help="PROPERTY=VALUE, or TAG=FORM for `predict_from`.")]
 
 
@@ -85,6 +86,16 @@ def check(
 
 
 @app.command()
+def check_model(
+    model: Annotated[str, Argument(help="As in my_models.py:KNN.")],
+    setting: Annotated[list[str] | None, Option(help="NAME=VALUE.")] = None,
+) -> None:
+    """Check that a model of your own does what wugflow relies on."""
+    wugflow.check_model(model, _pairs(setting))
+    print(f"{model} keeps the contract.")
+
+
+@app.command()
 def patterns(
     file: Annotated[Path, Argument(help="A lexicon: a table, or a Paralex package.")],
     output: Table = None,
@@ -127,6 +138,7 @@ def score(
     model: Annotated[str, Option(help="A model's name in the run.")],
     language: Language = None,
     tag: Tag = None,
+    code: Code = None,
     output: Text = None,
     column: Columns = None,
     sheet: Sheet = None,
@@ -135,7 +147,9 @@ def score(
     """Score new wugs with a trained model, in the task's submission format."""
     source = {"file": wugs, "columns": _lists(column), "sheet": sheet, "encoding": encoding}
     _guard(output, wugs, results=results)
-    scored = wugflow.score(source, results=results, model=model, language=language, tag=tag)
+    scored = wugflow.score(
+        source, results=results, model=model, language=language, tag=tag, code=code or ()
+    )
     _write_rows(scored[["lemma", "form", "tag", "score"]], output)
 
 
@@ -190,6 +204,7 @@ def inflect(
     results: Results,
     language: Language = None,
     tag: Tag = None,
+    code: Code = None,
     models: Models = None,
     known: Known = None,
     top: Annotated[int, Option(min=1, help="How many forms to show.")] = 10,
@@ -205,6 +220,7 @@ def inflect(
         models=models,
         known=_pairs(known),
         top=top,
+        code=code or (),
     )
     _show(forms if output else forms.drop(columns=["lemma", "tag"]), output)
 
@@ -216,6 +232,7 @@ def explain(
     results: Results,
     language: Language = None,
     tag: Tag = None,
+    code: Code = None,
     models: Models = None,
     known: Known = None,
 ) -> None:
@@ -224,7 +241,9 @@ def explain(
 
     wug = pd.DataFrame([{"lemma": lemma, "form": form, **_pairs(known)}])
     source = {"file": "the wug", "frame": wug}
-    found = wugflow.explain(source, results=results, language=language, models=models, tag=tag)
+    found = wugflow.explain(
+        source, results=results, language=language, models=models, tag=tag, code=code or ()
+    )
     for name, value in found.iloc[0].items():
         print(f"{name:<14} {value:.4g}" if isinstance(value, float) else f"{name:<14} {value}")
 
@@ -237,6 +256,7 @@ def design(
     n: Annotated[int, Option("-n", "--n", min=1, help="How many lemmas to choose.")],
     language: Language = None,
     tag: Tag = None,
+    code: Code = None,
     forms: Annotated[int, Option(min=1, help="Rival forms for each lemma.")] = 2,
     output: Text = None,
 ) -> None:
@@ -250,6 +270,7 @@ def design(
         tag=tag,
         language=language,
         forms=forms,
+        code=code or (),
     )
     _write_rows(chosen[["lemma", "form", "tag"]], output)
 

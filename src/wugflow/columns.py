@@ -4,10 +4,12 @@ from collections.abc import Iterable
 
 ITEM = ["lemma", "form", "tag"]
 """A word as its file wrote it."""
+SPELLINGS = ["spelling", "spelled_form"]
 DIRECTION = ["cell", "source"]
 """The cell that is predicted, and what it is predicted from: `lemma`, or a tag."""
 ENTRY = ["tap1", "tap2", *DIRECTION]
-PATTERNS = ["bap1", "bap2", "fap1", "fap2"]
+BAP, FAP = ["bap1", "bap2"], ["fap1", "fap2"]
+PATTERNS = [*BAP, *FAP]
 
 # The user names these columns, so a prefix keeps them apart from ours.
 PROPERTY, KNOWN, COVARIATE = "property:", "known:", "covariate:"

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from wugflow.columns import ITEM, KNOWN, PROPERTY, prefixed
+from wugflow.columns import ITEM, KNOWN, PROPERTY, SPELLINGS, prefixed
 from wugflow.data.conventions import Conventions, segments_in
 from wugflow.data.headers import Layout
 from wugflow.data.lexemes import properties_in
@@ -46,6 +46,10 @@ def items_of(table: Table, conventions: Conventions, unseen: dict[str, str]) -> 
                 f"Add a column headed {tag}."
             )
         items[KNOWN + tag] = segments_in(table, tag, read)
+    transcription = conventions.transcription
+    if not (transcription.ipa or transcription.segmented or transcription.capitals_matter):
+        for spelling, word in zip(SPELLINGS, ("lemma", "form"), strict=True):
+            items[spelling] = items[spelling].mask(items[spelling] == "", items[word])
     return items.assign(
         lemma_key=conventions.keys(items["lemma"]),
         form_key=conventions.keys(items["form"]),

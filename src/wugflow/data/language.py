@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from wugflow.columns import PROPERTY, prefixed
+from wugflow.columns import PROPERTY, SPELLINGS, prefixed
 from wugflow.data.audit import Audit, pairs
 from wugflow.data.conventions import Conventions
 from wugflow.data.items import KEY, key_of, read_wugs
@@ -75,9 +75,21 @@ def words_of(
 ) -> pd.DataFrame:
     """A row for each form or item, with its `id`, and each form that it is predicted from."""
     properties = prefixed(PROPERTY, lexemes)
-    real = forms.join(lexemes.set_index("lexeme")[properties], on="lexeme").assign(produced=False)
+    real = forms.join(lexemes.set_index("lexeme")[["spelling", *properties]], on="lexeme").assign(
+        produced=False
+    )
     wugs = items.assign(learnt=False, lexeme=-1, count=float("nan"), share=float("nan"))
-    columns = [*_WORDS, "id", "lexeme", "count", "share", "learnt", "produced", *properties]
+    columns = [
+        *_WORDS,
+        "id",
+        "lexeme",
+        "count",
+        "share",
+        "learnt",
+        "produced",
+        *SPELLINGS,
+        *properties,
+    ]
     parts = [by_source(part, conventions.predict_from)[columns] for part in (real, wugs)]
     return pd.concat(parts, ignore_index=True)
 

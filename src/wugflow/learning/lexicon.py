@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from wugflow.columns import DIRECTION, ENTRY, PATTERNS, PROPERTY
+from wugflow.columns import DIRECTION, ENTRY, FAP, PATTERNS, PROPERTY
 from wugflow.errors import InputError
 from wugflow.learning.model import Lexicon
 from wugflow.settings.inputs import HELDOUT, TRAIN, WUG_SETS
@@ -16,7 +16,6 @@ from wugflow.settings.models import View
 
 Features = dict[str, dict[str, int]]
 _WORDS = ["tap1", "tap2", "cell", "bap1", "bap2"]
-_FAP = ["fap1", "fap2"]
 
 
 class Entries(NamedTuple):
@@ -87,9 +86,9 @@ def tested_cells(table: pd.DataFrame) -> tuple[str, ...]:
 
 def handed(entries: Entries, features: Features, parts: Collection[str]) -> Lexicon:
     """A lexicon with these parts and no others. `digests` must cover all that a part adds."""
-    hidden = _FAP * ("faps" not in parts) + ["held_out"] * ("holdout" not in parts)
+    hidden = FAP * ("faps" not in parts) + ["held_out"] * ("holdout" not in parts)
     return Lexicon(
-        entries.train.drop(columns=hidden),
+        entries.train.drop(columns=hidden).iloc[: None if "train" in parts else 0],
         heldout=entries.heldout.drop(columns=hidden) if "heldout" in parts else None,
         tested=entries.tested if "tested" in parts else None,
         features=features if "features" in parts else None,
@@ -105,7 +104,7 @@ def digests(entries: Entries, features: Features) -> dict[str, str]:
         "train": _digest(train[_WORDS]),
         "annotations": _digest([annotations, _digest(train[annotations])]),
         "heldout": _digest(heldout[_WORDS + annotations]),
-        "faps": _digest(pd.concat([train[_FAP], heldout[_FAP]])),
+        "faps": _digest(pd.concat([train[FAP], heldout[FAP]])),
         "holdout": _digest(train[["held_out"]]),
         "tested": _digest(entries.tested),
         "features": _digest(features),

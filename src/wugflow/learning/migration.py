@@ -9,7 +9,8 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from wugflow.learning.model import DIRECTION, LEMMA, Direction
+from wugflow.columns import DIRECTION
+from wugflow.learning.model import LEMMA, Direction
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet
 
 _FROM = ";from:"

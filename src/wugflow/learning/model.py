@@ -3,13 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from wugflow.settings.base import Settings
+from wugflow.settings.declaration import Declaration
 
 Scores = NDArray[np.float64]
 S = TypeVar("S", bound=Settings)
@@ -24,9 +25,6 @@ class Direction(NamedTuple):
     cell: str
     source: str
     """`LEMMA`, or the tag of the known form."""
-
-
-DIRECTION = list(Direction._fields)
 
 
 class NotHandedError(LookupError):
@@ -59,7 +57,13 @@ class Lexicon:
         self.train = train
         self.properties = tuple(properties)
         """The names of columns, such as `property:gender`."""
-        self._heldout, self._tested, self._features = heldout, tested, features
+        self._heldout, self._features = heldout, features
+        self._tested = None if tested is None else tuple(tested)
+
+    def parts(self) -> dict[str, Any]:
+        """What it was made from."""
+        optional = {"heldout": self._heldout, "tested": self._tested, "features": self._features}
+        return {"train": self.train, **optional, "properties": self.properties}
 
     @property
     def heldout(self) -> pd.DataFrame:
@@ -81,16 +85,16 @@ def _handed(part: T | None, name: str) -> T:
     if part is None:
         raise NotHandedError(
             f"The model read `{name}` of the lexicon, but was not handed it. "
-            "List it among the parts that the model learns from."
+            "List it in the class's `learns_from`."
         )
     return part
 
 
-class Model(ABC, Generic[S]):
+class Model(Declaration, ABC, Generic[S]):
     """A row's score depends on that row alone.
 
-    Items to score have the columns of a `Lexicon` table, but for `weight` and `held_out`. A
-    property that they lack is blank, as is a value that the lexicon does not have.
+    Items to score have the columns of a `Lexicon` table, but for `weight` and `held_out`, and the
+    `SPELLINGS`. A property that they lack is blank, as is a value that the lexicon does not have.
     """
 
     def __init__(self, settings: S) -> None:
@@ -101,14 +105,15 @@ class Model(ABC, Generic[S]):
 
     @abstractmethod
     def score(self, items: pd.DataFrame) -> Scores:
-        """A finite score, 0 or more, for each row. Higher is better."""
+        """A finite score for each row, 0 or more unless `logarithms`. Higher is better."""
 
-    @abstractmethod
-    def save(self, folder: Path) -> None: ...
+    def save(self, folder: Path) -> None:
+        """Write files into the folder. Without this, a model is fitted again for each use."""
+        raise NotImplementedError
 
-    @abstractmethod
     def load(self, folder: Path) -> None:
         """Restore what `save` wrote, without running code from it."""
+        raise NotImplementedError
 
     def knows(self, cell: str) -> bool:
         """Whether it can score this target cell; some learn the tested cells alone."""
@@ -116,7 +121,7 @@ class Model(ABC, Generic[S]):
 
     def score_by_seed(self, items: pd.DataFrame) -> Scores:
         """One row of scores for each seed. Their mean is `score`."""
-        return self.score(items)[np.newaxis]
+        return np.asarray(self.score(items))[np.newaxis]
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """Columns that say why each row got its score, where the model can tell."""

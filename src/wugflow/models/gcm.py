@@ -11,6 +11,7 @@ from wugflow.learning.analogy.circumfix import Circumfixes, edits
 from wugflow.learning.analogy.kinds import Kind, Kinds
 from wugflow.learning.analogy.neighbours import Neighbours, Vector
 from wugflow.settings.analogical import GCMSettings
+from wugflow.settings.models import DeclaredGCM
 
 
 @dataclass
@@ -38,7 +39,7 @@ def _change(circumfixes: Circumfixes, lemma: str, form: str) -> Hashable:
     return prefix.old, prefix.new, *(edit.site(lemma) for edit in edits(lemma, rest))
 
 
-class GCM(AnalogicalModel[GCMSettings, Exemplars]):
+class GCM(DeclaredGCM, AnalogicalModel[GCMSettings, Exemplars]):
     def learn(self, cell: Kinds) -> Callable[[Kind], Exemplars]:
         change = partial(_change, Circumfixes(cell.words))
         sensitivity = self.settings.sensitivity

@@ -3,12 +3,13 @@
 import pandas as pd
 
 from wugflow.learning.neural.encoder_decoder import EncoderDecoderModel
+from wugflow.settings.models import DeclaredM1
 
 # Segments have no spaces and `+` is the variable, so `++` can be no segment.
 _BOUNDARY = " ++ "
 
 
-class M1(EncoderDecoderModel):
+class M1(DeclaredM1, EncoderDecoderModel):
     def sequences(self, entries: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
         source = entries["tap1"]
         for pattern in ("bap1", "bap2", "fap1", "fap2"):

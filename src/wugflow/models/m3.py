@@ -7,12 +7,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from torch import Tensor, nn
 
-from wugflow.learning.model import DIRECTION, Direction, Lexicon, Scores
+from wugflow.columns import DIRECTION
+from wugflow.learning.model import Direction, Lexicon, Scores
 from wugflow.learning.neural.examples import Batch, Examples
 from wugflow.learning.neural.layers import Encoder, LogLikelihood
 from wugflow.learning.neural.model import NeuralModel
 from wugflow.learning.neural.vocabulary import Vocabulary
 from wugflow.learning.properties import numbered
+from wugflow.settings.models import DeclaredM3
 from wugflow.settings.neural import NetworkSettings
 from wugflow.storage import read_json, write_json
 
@@ -35,7 +37,7 @@ class Classifier(nn.Module):
         return found
 
 
-class M3(NeuralModel[NetworkSettings]):
+class M3(DeclaredM3, NeuralModel[NetworkSettings]):
     def learn_vocabulary(self, lexicon: Lexicon) -> Vocabulary:
         return Vocabulary.of(lexicon, [lexicon.train["tap2"]], lexicon.tested)
 

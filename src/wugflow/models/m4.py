@@ -5,16 +5,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from wugflow.learning.model import DIRECTION, Lexicon, Model, Scores
+from wugflow.columns import DIRECTION
+from wugflow.learning.model import Lexicon, Model, Scores
 from wugflow.learning.properties import clash, known_values, numbered, property_columns
 from wugflow.settings.base import Settings
+from wugflow.settings.models import DeclaredM4
 from wugflow.storage import read_parquet, write_parquet
 
 _SERIES = [*DIRECTION, "bap1", "bap2"]
 _PAIR = ["tap1", "tap2"]
 
 
-class M4(Model[Settings]):
+class M4(DeclaredM4, Model[Settings]):
     def fit(self, lexicon: Lexicon, seed: int) -> None:
         apart = [*_PAIR, *lexicon.properties] if lexicon.properties else []
         self.counts = lexicon.train.groupby(_SERIES + apart, as_index=False)["weight"].sum()

@@ -20,6 +20,7 @@ from wugflow.learning.rules.traits import OUTERMOST
 from wugflow.phonology.alphabet import EDGE
 from wugflow.phonology.inventory import Inventory, Value
 from wugflow.settings.analogical import MGLSettings
+from wugflow.settings.models import DeclaredMGL
 
 Reason = tuple[str, float, float, str, str]
 
@@ -126,7 +127,7 @@ class CellGrammar:
         return text if word.weight == 1 else f"{text} ({word.weight:.3g})"
 
 
-class MGL(AnalogicalModel[MGLSettings, CellGrammar]):
+class MGL(DeclaredMGL, AnalogicalModel[MGLSettings, CellGrammar]):
     def learn(self, cell: Kinds) -> Callable[[Kind], CellGrammar]:
         return partial(CellGrammar, cell, self.inventory, self.settings)
 

@@ -24,6 +24,7 @@ from wugflow.phonology.distance import EditDistances
 from wugflow.phonology.inventory import Inventory
 from wugflow.phonology.phonotactics import Phonotactics
 from wugflow.settings.analogical import SpeakerSettings
+from wugflow.settings.models import DeclaredSpeaker
 
 PARTS = ["analogy", "rules", "shape"]
 Parts = tuple[float, float, float]
@@ -130,7 +131,7 @@ class Judge:
         return derived.get(form, 0.0) ** 2 * kept
 
 
-class Speaker(AnalogicalModel[SpeakerSettings, Judge]):
+class Speaker(DeclaredSpeaker, AnalogicalModel[SpeakerSettings, Judge]):
     def learn(self, cell: Kinds) -> Callable[[Kind], Judge]:
         return partial(Judge, Memory(cell.words, self.inventory, self.settings), cell)
 

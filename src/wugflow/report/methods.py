@@ -5,7 +5,7 @@ from collections import defaultdict
 from typing import Any
 
 from wugflow.report.results import LanguageResults
-from wugflow.settings.models import MODELS, View
+from wugflow.settings.models import View
 
 
 def methods(languages: list[LanguageResults]) -> list[str]:
@@ -81,19 +81,21 @@ def _models(languages: list[LanguageResults]) -> str:
     users = defaultdict(list)
     for language in languages:
         for name, record in language.models.items():
-            users[name, json.dumps(record["model"])].append(language.name)
+            users[
+                name, json.dumps([record[key] for key in ("model", "description", "seeded")])
+            ].append(language.name)
     sentences = []
     for (name, described), names in users.items():
-        spec = json.loads(described)
-        kind = MODELS[spec["kind"]]
-        settings = spec["settings"] | ({"seed": spec["seed"]} if kind.seeded else {})
+        spec, description, seeded = json.loads(described)
+        settings = spec["settings"] | ({"seed": spec["seed"]} if seeded else {})
         settings |= {k: v for k, v in spec["view"].items() if v != getattr(View(), k)}
         listed = ", ".join(
             f"{k.replace('_', ' ')} {'none' if v is None else v}" for k, v in settings.items()
         )
         where = "" if len(names) == len(languages) else f" for {', '.join(names)}"
         sentences.append(
-            f"Model {name}{where} was {kind.description}" + (f" ({listed})." if listed else ".")
+            f"Model {name}{where} was {description or 'the class ' + spec['kind']}"
+            + (f" ({listed})." if listed else ".")
         )
     systems = dict.fromkeys(
         name for language in languages for name in language.evaluation["systems"]

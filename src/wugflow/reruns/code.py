@@ -4,34 +4,53 @@ import ast
 import hashlib
 from collections.abc import Iterator
 from functools import cache
-from importlib.util import resolve_name
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
 from wugflow.settings.base import PACKAGE
 
 
+def code_hash(stage: str, model: str = "") -> str:
+    """Of a stage's module, a model's module or file, and all that they import.
+
+    That takes in wugflow and its templates, the files beside a user's file, and the rest of a
+    user's package. Other packages count by the versions that results record.
+    """
+    if not model or model.startswith("wugflow."):
+        return _our_hash(stage, model)
+    if model.endswith(".py"):
+        return _hash([stage, Path(model).stem], {"": Path(model).parent})
+    top = model.partition(".")[0]
+    spec = find_spec(top)
+    assert spec
+    place = next(iter(spec.submodule_search_locations or [str(spec.origin)]))
+    return _hash([stage, model], {top: Path(place).parent})
+
+
 @cache
-def code_hash(*modules: str, root: Path = PACKAGE.parent) -> str:
-    """A hash of modules, of all that they import from under `root`, and of their templates."""
+def _our_hash(*modules: str) -> str:
+    return _hash(list(modules), {})
+
+
+def _hash(waiting: list[str], roots: dict[str, Path]) -> str:
+    """`roots` has the folder of each package to follow; under "", that of any other."""
+    roots = roots | {"wugflow": PACKAGE.parent}
     files: dict[str, Path] = {}
-    waiting = list(modules)
     while waiting:
         module = waiting.pop()
-        if module not in files and _counts(module, modules) and (file := _file(module, root)):
+        root = roots.get(module.partition(".")[0], roots.get(""))
+        # Settings count by their values, and wugflow's front door imports everything.
+        counts = module not in ("", "wugflow") and not module.startswith("wugflow.settings")
+        if root and counts and module not in files and (file := _file(module, root)):
             files[module] = file
-            waiting += [*_imports(module, file), module.rpartition(".")[0]]
+            package = module if file.name == "__init__.py" else module.rpartition(".")[0]
+            waiting += [*_imports(file.read_bytes(), package), module.rpartition(".")[0]]
     digest = hashlib.sha256()
-    for _, file in sorted(files.items()):
-        for part in (file, *sorted(file.parent.glob("templates/*.*"))):
+    for module, file in sorted(files.items()):
+        templates = file.parent.glob("templates/*.*") if module.startswith("wugflow.") else ()
+        for part in (file, *sorted(templates)):
             digest.update(part.read_bytes())
     return digest.hexdigest()
-
-
-def _counts(module: str, starts: tuple[str, ...]) -> bool:
-    """Settings count by their values, and wugflow's front door imports everything."""
-    if module == "wugflow" or module.startswith("wugflow.settings"):
-        return False
-    return module.partition(".")[0] in {start.partition(".")[0] for start in starts}
 
 
 def _file(module: str, root: Path) -> Path | None:
@@ -40,13 +59,12 @@ def _file(module: str, root: Path) -> Path | None:
 
 
 @cache
-def _imports(module: str, file: Path) -> list[str]:
-    package = module if file.name == "__init__.py" else module.rpartition(".")[0]
+def _imports(code: bytes, package: str) -> list[str]:
     found = []
-    for node in _statements(ast.parse(file.read_bytes())):
+    for node in _statements(ast.parse(code)):
         if isinstance(node, ast.Import):
             found += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
+        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
             parent = resolve_name("." * node.level + (node.module or ""), package)
             found += [parent, *(f"{parent}.{alias.name}" for alias in node.names)]
     return found

@@ -78,7 +78,7 @@ def copy_twin(results: Path, request: dict[str, Any], folder: Path) -> str | Non
         if receipt.request == wanted:
             folder.mkdir(parents=True)
             # The copies are checked, since the twin may be about to train again.
-            if all(_copy(results / path, folder, hash_) for path, hash_ in receipt.wrote.items()):
+            if all(_copy(results, path, folder, hash_) for path, hash_ in receipt.wrote.items()):
                 return name
             shutil.rmtree(folder)
     return None
@@ -98,9 +98,11 @@ def _trainings(results: Path) -> Iterator[str]:
         yield f"{path.parent.name}/{path.stem}"
 
 
-def _copy(file: Path, folder: Path, content: str) -> bool:
+def _copy(results: Path, path: str, folder: Path, content: str) -> bool:
+    _language, _models, _name, *within = Path(path).parts
+    (copy := folder.joinpath(*within)).parent.mkdir(parents=True, exist_ok=True)
     try:
-        return _has(Path(shutil.copy(file, folder)), content)
+        return _has(Path(shutil.copy(results / path, copy)), content)
     except FileNotFoundError:
         return False
 

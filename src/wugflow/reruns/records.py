@@ -9,7 +9,17 @@ from typing import Any
 
 from wugflow import __version__
 
-_PACKAGES = ("numpy", "pandas", "pyarrow", "rapidfuzz", "scipy", "soundvectors", "torch")
+_PACKAGES = (
+    "linse",
+    "numpy",
+    "pandas",
+    "pyarrow",
+    "rapidfuzz",
+    "scipy",
+    "soundvectors",
+    "torch",
+    "transformers",
+)
 
 
 def fingerprint(value: Any) -> str:
@@ -19,11 +29,11 @@ def fingerprint(value: Any) -> str:
 @cache
 def versions() -> dict[str, str]:
     ours = {"wugflow": __version__, "python": platform.python_version()}
-    return ours | {package: _version(package) for package in _PACKAGES}
+    return ours | {package: found for package in _PACKAGES if (found := _version(package))}
 
 
 def _version(package: str) -> str:
     try:
         return version(package)
     except PackageNotFoundError:
-        return "not installed"
+        return ""

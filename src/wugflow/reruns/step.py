@@ -29,8 +29,8 @@ class Step:
     """The parts of the lexicon that a model is handed."""
     view: str = ""
     """How it is shown them: the key of their digests."""
-    modules: list[str] = field(default_factory=list)
-    """Code that the stage loads by name."""
+    code: str = ""
+    """A model's class, which the stage loads by this name."""
     writes: list[Path] = field(default_factory=list)
     """Every file or folder that it may write, relative to the results folder."""
 
@@ -47,7 +47,7 @@ class Step:
         if self.parts:
             digests = _digests(LanguageFolder(results, self.language).digests, self.view)
             inputs |= {part: digests.get(part) for part in self.parts}
-        code = code_hash(f"wugflow.stages.{self.stage}", *self.modules)
+        code = code_hash(f"wugflow.stages.{self.stage}", self.code.rpartition(":")[0])
         return {**_with_hashes(self.settings), "inputs": inputs, "code": code}
 
 

@@ -6,9 +6,15 @@ import pandas as pd
 from wugflow.errors import InputError
 
 
-def rivals(items: pd.DataFrame, models: list[str], forms: int) -> pd.DataFrame:
-    """The `forms` forms of each lemma (`query`) that the models like best, each with equal say."""
-    shares = items[models] / items.groupby("query")[models].transform("sum")
+def rivals(items: pd.DataFrame, logarithms: dict[str, bool], forms: int) -> pd.DataFrame:
+    """The `forms` forms of each lemma (`query`) that the models like best, each with equal say.
+
+    `logarithms` says of each model whether its scores are.
+    """
+    scores = items[list(logarithms)].copy()
+    for name in filter(logarithms.get, logarithms):
+        scores[name] = np.exp(scores[name] - scores[name].groupby(items["query"]).transform("max"))
+    shares = scores / scores.groupby(items["query"]).transform("sum")
     ranked = items.assign(support=shares.fillna(0).mean(axis=1))
     best = (
         ranked.sort_values("support", ascending=False, kind="stable").groupby("query").head(forms)

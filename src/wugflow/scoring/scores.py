@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from wugflow.columns import ENTRY, PATTERNS, PROPERTY, prefixed
+from wugflow.columns import ENTRY, PATTERNS, PROPERTY, SPELLINGS, prefixed
 from wugflow.errors import InputError
-from wugflow.learning.model import Model
+from wugflow.learning.model import Model, Scores
 
 
 def by_item(rows: pd.DataFrame) -> pd.DataFrame:
@@ -16,7 +16,8 @@ def by_item(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _shown(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[[*ENTRY, *PATTERNS, *prefixed(PROPERTY, rows)]].reset_index(drop=True)
+    columns = [*ENTRY, *PATTERNS, *SPELLINGS, *prefixed(PROPERTY, rows)]
+    return rows.reindex(columns=columns, fill_value="").reset_index(drop=True)
 
 
 def score_items(model: Model[Any], rows: pd.DataFrame) -> pd.DataFrame:
@@ -24,16 +25,31 @@ def score_items(model: Model[Any], rows: pd.DataFrame) -> pd.DataFrame:
     ids = pd.Index(rows["id"])
     if rows.empty:
         return pd.DataFrame({"score": pd.Series(dtype=float)}, index=ids)
-    by_seed = model.score_by_seed(_shown(rows))
-    if not ((by_seed >= 0) & np.isfinite(by_seed)).all():
-        raise InputError(
-            f"{type(model).__name__} gave a score that is not finite. Please report it."
-        )
+    by_seed = _checked(model, np.asarray(model.score_by_seed(_shown(rows)), dtype=float), rows)
     seeds = {f"seed_{n}": scores for n, scores in enumerate(by_seed, 1) if len(by_seed) > 1}
     scores = pd.DataFrame({"score": by_seed.mean(axis=0), **seeds}, index=ids)
     # The geometric mean: a form must be likely given each known form.
+    if model.logarithms:
+        return scores.groupby("id", sort=False).mean()
     known = scores.groupby("id")["score"].transform("size").to_numpy()
     return (scores ** (1 / known[:, np.newaxis])).groupby("id", sort=False).prod()
+
+
+def _checked(model: Model[Any], by_seed: Scores, rows: pd.DataFrame) -> Scores:
+    name = type(model).__name__
+    if by_seed.ndim != 2 or by_seed.shape[1] != len(rows):
+        raise InputError(
+            f"{name} must give one score for each of the {len(rows)} rows it is given."
+        )
+    bad = ~np.isfinite(by_seed) | ((by_seed < 0) & (not model.logarithms))
+    if bad.any():
+        seed, row = np.argwhere(bad)[0]
+        raise InputError(
+            f"{name} scored {rows['tap1'].iloc[row]} → {rows['tap2'].iloc[row]} "
+            f"{by_seed[seed, row]}. Scores must be finite, and 0 or more unless the class says "
+            "`logarithms = True`."
+        )
+    return by_seed
 
 
 def score_columns(models: dict[str, Model[Any]], rows: pd.DataFrame) -> pd.DataFrame:

@@ -19,14 +19,19 @@ from wugflow.learning.store import load_model, read_spec
 from wugflow.scoring.candidates import candidate_rows
 from wugflow.scoring.stored import open_language
 from wugflow.settings.inputs import Source
-from wugflow.settings.models import MODELS, View
+from wugflow.settings.kinds import kind_of
+from wugflow.settings.models import DEFAULT_MODELS, View
 from wugflow.settings.study import as_list
 
 log = logging.getLogger(__name__)
+Code = str | type | Sequence[str | type]
 
 
 class Trained:
-    def __init__(self, results: Path, language: str | None) -> None:
+    def __init__(self, results: Path, language: str | None, code: Code = ()) -> None:
+        """`code` has the classes of the user's own models."""
+        kinds = [kind_of(own) for own in ([code] if isinstance(code, str | type) else code)]
+        self.classes: dict[str, Any] = {kind.declared.__name__: kind.declared for kind in kinds}
         found = sorted(path.parent.name for path in results.glob("*/patterns.parquet"))
         if not found:
             raise InputError(f"{results} holds no results. Name the `results` folder of a run.")
@@ -53,18 +58,20 @@ class Trained:
                     f"{self.folder.model(name)} learnt from data that has changed since. Run the "
                     "study again with this model in `models`."
                 )
+        kinds = {name: read_spec(self.folder.model(name)).kind for name in names or stored}
+        own = {name: self.classes.get(kind.rpartition(":")[2]) for name, kind in kinds.items()}
+        usable = (
+            n for n in kinds if (kinds[n] in DEFAULT_MODELS or own[n]) and self.stored.is_current(n)
+        )
         models = {
-            name: load_model(self.folder.model(name), self.stored.sources)
-            for name in names or filter(self.stored.is_current, stored)
+            name: load_model(self.folder.model(name), self.stored.sources, own[name])
+            for name in names or usable
         }
         if not names:
             models = {n: model for n, model in models.items() if all(map(model.knows, cells))}
         if not models:
             raise InputError(f"{self.folder.root} has no up-to-date model for this. Run the study.")
         return models
-
-    def inflects(self, name: str) -> bool:
-        return MODELS[read_spec(self.folder.model(name)).kind].inflects
 
     def wugs(self, source: Source, tag: str | None, forms: bool = True) -> pd.DataFrame:
         """Rows for a table's wugs or lemmas, each with its `line`. `tag` is its default."""

@@ -1,78 +1,115 @@
-"""The registry of models. A new model needs its module, a line here and a block in config.yaml."""
+"""The models that come with wugflow.
 
-from dataclasses import dataclass
-from typing import Any
+Each inherits its declaration from here, so that planning a run need not import torch or pandas.
+"""
 
-from pydantic import Field
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+from pydantic import Field, PositiveInt, field_validator
 
 from wugflow.settings.analogical import GCMSettings, MGLSettings, SpeakerSettings
 from wugflow.settings.base import Settings
+from wugflow.settings.declaration import Declaration, Needs
 from wugflow.settings.inputs import Values, Weighting
 from wugflow.settings.neural import EncoderDecoderSettings, NetworkSettings
 
 
-@dataclass(frozen=True)
-class Kind:
-    module: str
-    """Under `wugflow.models`; imported only when needed, since some import torch."""
+class _Network(Declaration):
+    learns_from: ClassVar[tuple[str, ...]] = ("train", "heldout", "faps")
+    seeded = True
+    needs = Needs(queue=True, memory_mb=600, environment="torch")
+
+    @classmethod
+    def parts(cls, settings: dict[str, Any]) -> list[str]:
+        tested, best = settings.get("cells") == "tested", settings["checkpoints"] == "best"
+        return [*super().parts(settings), *["tested"] * tested, *["holdout"] * best]
+
+
+class DeclaredM1(_Network):
+    Settings = EncoderDecoderSettings
+    description = "an LSTM encoder-decoder from lemma, tag, BAP and FAP to the form"
+    inflects = False
+
+
+class DeclaredM2(_Network):
+    Settings = EncoderDecoderSettings
+    description = "an LSTM encoder-decoder from lemma and tag to the second half of the FAP"
+
+
+class DeclaredM3(_Network):
+    Settings = NetworkSettings
+    description = "an LSTM that judges whether a form belongs in the tested cell"
+    learns_from = ("train", "heldout", "tested")
+    inflects = False
+
+
+class DeclaredM4(Declaration):
+    description = "the type frequency of the BAP in the cell"
+    learns_from = ("train",)
+
+
+class DeclaredMGL(Declaration):
+    Settings = MGLSettings
+    description = "Albright and Hayes's Minimal Generalization Learner"
+
+
+class DeclaredGCM(Declaration):
+    Settings = GCMSettings
+    description = "the Generalized Context Model"
+
+
+class DeclaredSpeaker(Declaration):
+    Settings = SpeakerSettings
+    description = "wugflow's model of speakers' judgements"
+
+
+class LMSettings(Settings):
     name: str
-    settings: type[Settings]
-    description: str
-    learns_from: tuple[str, ...] = ("train", "features")
-    """The parts of a `Lexicon` that it is handed. It can read no others."""
-    inflects: bool = True
-    """Whether its scores rank a lemma's forms."""
-    seeded: bool = False
-    """Whether it draws random numbers, so that a new `seed` makes it train again."""
+    revision: str
+    carrier: str | None
+    batch_size: PositiveInt
+    threads: PositiveInt
 
-    @property
-    def neural(self) -> bool:
-        return issubclass(self.settings, NetworkSettings)
-
-    def parts(self, settings: dict[str, Any]) -> list[str]:
-        asked = {
-            "annotations": True,
-            "tested": settings.get("cells") == "tested",
-            "holdout": settings.get("checkpoints") == "best",
-        }
-        return [*self.learns_from, *(part for part, needed in asked.items() if needed)]
+    @field_validator("carrier")
+    @classmethod
+    def _has_both(cls, carrier: str | None) -> str | None:
+        if carrier is not None and not re.fullmatch(
+            r"[^{}]*{[lL]emma}[^{}]*{[fF]orm}[^{}]*", carrier
+        ):
+            raise ValueError("write a sentence with {lemma} in it, and then {form}")
+        return carrier
 
 
-_WITH_FAPS = ("train", "heldout", "faps")
-MODELS = {
-    "m1": Kind(
-        "m1",
-        "M1",
-        EncoderDecoderSettings,
-        "an LSTM encoder-decoder from lemma, tag, BAP and FAP to the form",
-        _WITH_FAPS,
-        seeded=True,
-        inflects=False,
-    ),
-    "m2": Kind(
-        "m2",
-        "M2",
-        EncoderDecoderSettings,
-        "an LSTM encoder-decoder from lemma and tag to the second half of the FAP",
-        _WITH_FAPS,
-        seeded=True,
-    ),
-    "m3": Kind(
-        "m3",
-        "M3",
-        NetworkSettings,
-        "an LSTM that judges whether a form belongs in the tested cell",
-        ("train", "heldout", "tested"),
-        inflects=False,
-        seeded=True,
-    ),
-    "m4": Kind("m4", "M4", Settings, "the type frequency of the BAP in the cell", ("train",)),
-    "mgl": Kind("mgl", "MGL", MGLSettings, "Albright and Hayes's Minimal Generalization Learner"),
-    "gcm": Kind("gcm", "GCM", GCMSettings, "the Generalized Context Model"),
-    "speaker": Kind(
-        "speaker", "Speaker", SpeakerSettings, "wugflow's model of speakers' judgements"
-    ),
+class DeclaredLM(Declaration):
+    Settings = LMSettings
+    description = (
+        "a pretrained language model, which gave the log probability of the carrier sentence from "
+        "the form's spelling on"
+    )
+    learns_from = ()
+    logarithms = True
+    inflects = False
+    needs = Needs(queue=True, memory_mb=4000, packages=("transformers",), environment="lm")
+
+    @classmethod
+    def files(cls, settings: dict[str, Any]) -> list[Path]:
+        return sorted(file for file in Path(settings["name"]).resolve().glob("*") if file.is_file())
+
+
+MODELS: dict[str, tuple[str, type[Declaration]]] = {
+    "m1": ("wugflow.models.m1:M1", DeclaredM1),
+    "m2": ("wugflow.models.m2:M2", DeclaredM2),
+    "m3": ("wugflow.models.m3:M3", DeclaredM3),
+    "m4": ("wugflow.models.m4:M4", DeclaredM4),
+    "mgl": ("wugflow.models.mgl:MGL", DeclaredMGL),
+    "gcm": ("wugflow.models.gcm:GCM", DeclaredGCM),
+    "speaker": ("wugflow.models.speaker:Speaker", DeclaredSpeaker),
+    "lm": ("wugflow.models.lm:LM", DeclaredLM),
 }
+"""Each name stands for a class, as a study would name it."""
+DEFAULT_MODELS = [name for name, (_, declared) in MODELS.items() if not declared.needs.packages]
 
 
 class View(Settings):
@@ -91,6 +128,7 @@ class ModelSpec(Settings):
     """All that defines one trained model, apart from the lexicon."""
 
     kind: str
+    """A name in `MODELS`, or a class of the user's. That is a record, and is never imported."""
     settings: dict[str, Any]
     seed: int
     view: View = View()

@@ -11,8 +11,10 @@ from wugflow.settings.base import WORKFLOW, Settings, defaults
 from wugflow.settings.experiments import Collection, Pinned
 from wugflow.settings.folder import folder_inputs, languages_in
 from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source, Weighting
-from wugflow.settings.models import MODELS, ModelSpec, View
+from wugflow.settings.kinds import Kind, kind_of
+from wugflow.settings.models import DEFAULT_MODELS, MODELS, ModelSpec
 from wugflow.settings.patterns import PatternSettings
+from wugflow.settings.specs import model_spec, refuse_missing_packages, refuse_unknown_properties
 from wugflow.settings.validation import (
     Place,
     SettingError,
@@ -81,7 +83,7 @@ class _General(Settings):
     inputs: dict[Name, dict[str, Any]]
 
 
-_blocks: dict[str, Any] = {name: (kind.settings, ...) for name, kind in MODELS.items()}
+_blocks: dict[str, Any] = {name: (declared.Settings, ...) for name, (_, declared) in MODELS.items()}
 _FOR_MODELS = {*MODELS, "seed", "weighting", "min_count"}
 _Config = create_model("Config", __base__=_General, **_blocks)
 
@@ -95,43 +97,10 @@ def overlay(base: Mapping[str, Any], top: Mapping[str, Any]) -> dict[str, Any]:
     return merged
 
 
-def model_spec(
-    kind: str,
-    config: Mapping[str, Any],
-    inputs: Inputs,
-    layers: Sequence[tuple[Place, Mapping[str, Any]]],
-) -> ModelSpec:
-    """A model with the study's settings, then its language's, then those of each layer."""
-    settings = validate(MODELS[kind].settings, config[kind], (kind,))
-    view = View(
-        weighting=inputs.weighting or config["weighting"],
-        min_count=config["min_count"] if inputs.min_count is None else inputs.min_count,
-        properties=inputs.properties,
-    )
-    for place, layer in layers:
-        seen = {key: value for key, value in layer.items() if key in View.model_fields}
-        own = {key: value for key, value in layer.items() if key not in seen}
-        settings = validate(type(settings), settings.model_dump() | own, place)
-        view = validate(View, view.model_dump() | seen, place)
-    view = view.model_copy(
-        update={"properties": sorted(set(view.properties) & set(inputs.properties))}
-    )
-    seed = config["seed"] if MODELS[kind].seeded else 0
-    return ModelSpec(kind=kind, settings=settings.model_dump(), seed=seed, view=view)
-
-
-def refuse_unknown_properties(layer: Mapping[str, Any], known: Sequence[str], place: Place) -> None:
-    named = validate(View, {"properties": layer.get("properties", [])}, place).properties
-    for name in named:
-        if name not in known:
-            raise SettingError(
-                (*place, "properties"), f"list {name!r} under the language's `properties` too."
-            )
-
-
 class Study:
     def __init__(self, config: Mapping[str, Any], files: Sequence[Path] = ()) -> None:
-        """`files` are where the settings came from; they serve only to place faults."""
+        """`files` are where the settings came from; they place faults, and models' files."""
+        self._folders = [*(file.parent for file in reversed(files)), Path()]
         for file in files:
             refuse_repeated_keys(file)
         try:
@@ -157,13 +126,29 @@ class Study:
             raise SettingError(("results",), "Snakemake cannot use a path with braces. Change it.")
         self.data = self.results / "downloads" if self.downloads else data.expanduser()
         self.inputs = self._find_inputs()
-        self.models = list(dict.fromkeys(settings.models or [*MODELS, *settings.variants]))
+        self.models = list(dict.fromkeys(settings.models or [*DEFAULT_MODELS, *settings.variants]))
         self._check_names()
+        named = [
+            *self.models,
+            *(name for inputs in self.inputs.values() for name in inputs.settings),
+        ]
+        self.kinds = {name: self._kind(name) for name in dict.fromkeys(named)}
         self._specs = {
             (language, name): self._spec(language, name)
             for language, inputs in self.inputs.items()
             for name in (*self.models, *inputs.settings)
         }
+        for name in self.models:
+            refuse_missing_packages(self.kinds[name], ("models",))
+            if not any(name in self.models_of(language) for language in self.inputs):
+                raise SettingError(("models",), f"{name} needs a language that has a `carrier`.")
+
+    def _kind(self, name: str) -> Kind:
+        try:
+            model = self.settings.variants.get(name, {"model": name})["model"]
+            return kind_of(model, [*self._folders, self.data])
+        except InputError as error:
+            raise SettingError(("variants", name, "model"), str(error)) from None
 
     def _find_inputs(self) -> dict[str, Inputs]:
         settings = self.settings
@@ -239,11 +224,8 @@ class Study:
         for name, variant in settings.variants.items():
             if name in MODELS:
                 raise SettingError(("variants", name), "a model has this name. Choose another.")
-            if str(variant.get("model")) not in MODELS:
-                problem = suggest(str(variant.get("model")), MODELS)
-                raise SettingError(
-                    ("variants", name, "model"), f"name the model to vary. {problem}"
-                )
+            if not isinstance(variant.get("model"), str):
+                raise SettingError(("variants", name), "name the model to vary under `model`.")
             declared = [
                 p for inputs in settings.inputs.values() for p in inputs.get("properties", [])
             ]
@@ -264,19 +246,25 @@ class Study:
 
     def _spec(self, language: str, name: str) -> ModelSpec:
         variant = dict(self.settings.variants.get(name, {"model": name}))
-        kind = variant.pop("model")
+        del variant["model"]
         inputs = self.inputs[language]
         layers: list[tuple[Place, dict[str, Any]]] = [
             (("variants", name), variant),
             (("inputs", language, "settings", name), inputs.settings.get(name, {})),
         ]
-        return model_spec(kind, self.settings.model_dump(include=_FOR_MODELS), inputs, layers)
+        return model_spec(
+            self.kinds[name], self.settings.model_dump(include=_FOR_MODELS), inputs, layers
+        )
 
     def model(self, language: str, model: str) -> ModelSpec:
         return self._specs[language, model]
 
+    def models_of(self, language: str) -> list[str]:
+        """A model that reads a carrier sentence runs only where there is one."""
+        return [m for m in self.models if self.model(language, m).settings.get("carrier", True)]
+
     def specs(self, language: str) -> list[ModelSpec]:
-        return [self.model(language, model) for model in self.models]
+        return [self.model(language, model) for model in self.models_of(language)]
 
     def systems(self, language: str) -> dict[str, dict[str, Source]]:
         """Other people's score files for a language, by system and dataset."""

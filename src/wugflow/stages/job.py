@@ -1,12 +1,14 @@
 """Running steps: each only if it must, with its log, and errors without tracebacks."""
 
 import logging
+import re
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
+from traceback import format_exception
 from typing import Any
 
 from wugflow.data.files import snapshot
@@ -29,21 +31,38 @@ def run_job(results: str, steps: list[dict[str, Any]]) -> None:
                 continue
         except InputError:
             pass
-        with logged(Path(results) / log_of(step.name), step.name):
+        with logged(Path(results) / log_of(step.name), step.name, _is_own(step)):
             run_step(Path(results), step)
 
 
-def run_step(results: Path, step: Step) -> None:
+def _is_own(step: Step) -> bool:
+    return bool(step.code) and not step.code.startswith("wugflow.")
+
+
+def run_step(results: Path, step: Step, own: type | None = None) -> None:
+    """`own` is a model's class that has no name to load it by, and so no hash to trust."""
     scratch = results / RECEIPTS / f"{step.name}.partial"
     shutil.rmtree(scratch, ignore_errors=True)
     try:
         with snapshot(step.files()):
             request = step.request(results)
-            if step.parts and (twin := copy_twin(results, request, scratch / step.writes[0])):
+            if (
+                step.stage == "train"
+                and not own
+                and (twin := copy_twin(results, request, scratch / step.writes[0]))
+            ):
                 log.info("The same model as %s, so it is not trained again", twin)
             else:
                 record = request | {"versions": versions()}
-                task = Task(step.settings, record, results, scratch, step.language, step.model)
+                task = Task(
+                    step.settings,
+                    record,
+                    results,
+                    scratch,
+                    step.language,
+                    step.model,
+                    own or step.code,
+                )
                 getattr(import_module(f"wugflow.stages.{step.stage}"), step.stage)(task)
         commit(results, step, request, scratch)
     finally:
@@ -51,7 +70,7 @@ def run_step(results: Path, step: Step) -> None:
 
 
 @contextmanager
-def logged(path: Path, name: str) -> Iterator[None]:
+def logged(path: Path, name: str, own_code: bool = False) -> Iterator[None]:
     """Log to the file and to the terminal, where `name` tells parallel steps apart."""
     path.parent.mkdir(parents=True, exist_ok=True)
     terminal, file = logging.StreamHandler(), logging.FileHandler(path, "w", encoding="utf-8")
@@ -60,12 +79,13 @@ def logged(path: Path, name: str) -> Iterator[None]:
     log.handlers = [terminal, file]
     try:
         yield
-    except (InputError, OSError) as error:
-        log.error("%s%s", ERROR, error)
+    except Exception as error:
+        # A fault in the user's code needs its traceback, whatever its kind.
+        if isinstance(error, InputError) or (isinstance(error, OSError) and not own_code):
+            log.error("%s%s", ERROR, error)
+        else:
+            log.error("%s%s failed.\n%s", ERROR, name, "".join(format_exception(error)).strip())
         sys.exit(1)
-    except Exception:
-        file.emit(log.makeRecord(log.name, logging.ERROR, "", 0, "Failed", (), sys.exc_info()))
-        raise
     finally:
         log.handlers = []
         file.close()
@@ -75,5 +95,5 @@ def logged_since(start: float, results: Path, prefix: str) -> list[str]:
     """What steps reported, to be shown again below Snakemake's own account of the run."""
     logs = sorted(results.glob(str(log_of("**/*"))))
     recent = (path.read_text("utf-8", "replace") for path in logs if path.stat().st_mtime >= start)
-    lines = (line for text in recent for line in text.splitlines())
-    return [line for line in lines if line.startswith(prefix)]
+    entry = rf"^{re.escape(prefix)}.*" + r"(?:\n.*)*" * (prefix == ERROR)
+    return [found for text in recent for found in re.findall(entry, text, re.MULTILINE)]

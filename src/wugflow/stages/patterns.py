@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pandas as pd
 
-from wugflow.columns import ENTRY
+from wugflow.columns import ENTRY, FAP
 from wugflow.data.language import words_of
 from wugflow.errors import InputError
 from wugflow.patterns.table import pattern_table
@@ -15,7 +15,6 @@ from wugflow.stages.task import Task
 from wugflow.storage import read_parquet, write_json, write_parquet
 
 log = logging.getLogger(__name__)
-_FAP = ["fap1", "fap2"]
 
 
 def patterns(task: Task) -> None:
@@ -23,12 +22,12 @@ def patterns(task: Task) -> None:
     lexemes, forms, items = map(read_parquet, (folder.lexemes, folder.forms, folder.items))
     rows = words_of(lexemes, forms, items, Stored(folder).conventions)
     table, candidates = pattern_table(rows, PatternSettings(**task.settings["settings"]))
-    entries = table[[*ENTRY, "bap1", "bap2", *_FAP, "fap_fallback"]].drop_duplicates(ENTRY)
+    entries = table[[*ENTRY, "bap1", "bap2", *FAP, "fap_fallback"]].drop_duplicates(ENTRY)
     found = entries[~entries["fap_fallback"] & (entries["tap1"] != entries["tap2"])]
     counts = {
         "entries": len(entries),
         "baps": len(entries[["bap1", "bap2"]].drop_duplicates()),
-        "faps": len(found[_FAP].drop_duplicates()),
+        "faps": len(found[FAP].drop_duplicates()),
         "fallbacks": int(entries["fap_fallback"].sum()),
     }
     log.info(
@@ -41,7 +40,7 @@ def patterns(task: Task) -> None:
     write_json(task.record | {"counts": counts}, out.patterns_record)
     # There is nothing to compare with on a first run.
     with suppress(InputError, KeyError):
-        _log_changes(entries, read_parquet(folder.patterns, ENTRY + _FAP).drop_duplicates(ENTRY))
+        _log_changes(entries, read_parquet(folder.patterns, ENTRY + FAP).drop_duplicates(ENTRY))
 
 
 def _log_changes(entries: pd.DataFrame, before: pd.DataFrame) -> None:

@@ -20,7 +20,8 @@ from wugflow.layout import (
 )
 from wugflow.reruns.step import Step
 from wugflow.settings.inputs import DEV, TEST, WUG_SETS, Inputs
-from wugflow.settings.models import MODELS, Kind, ModelSpec
+from wugflow.settings.kinds import Kind
+from wugflow.settings.models import ModelSpec
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.study import DATA_TABLES, SUMMARY_TABLES, Study
 
@@ -63,19 +64,20 @@ def preparing(
     ]
 
 
-def training(language: str, model: str, spec: ModelSpec, holdout: bool = False) -> Step:
+def training(language: str, model: str, spec: ModelSpec, kind: Kind, holdout: bool = False) -> Step:
     """With `holdout`, the model learns without the held-out lexemes."""
-    folder, kind = LanguageFolder(Path(), language), MODELS[spec.kind]
-    parts = dict.fromkeys([*kind.parts(spec.settings), *["holdout"] * holdout])
+    folder = LanguageFolder(Path(), language)
+    parts = dict.fromkeys([*kind.declared.parts(spec.settings), *["holdout"] * holdout])
     return Step(
         "train",
         f"{language}/train.{model}" + ".accuracy" * holdout,
         {"model": spec.model_dump(), "without_holdout": holdout},
         language,
         model,
+        reads=kind.declared.files(spec.settings),
         parts=list(parts),
         view=spec.view.key,
-        modules=[f"wugflow.models.{kind.module}"],
+        code=kind.reference,
         writes=[folder.holdout_model(model) if holdout else folder.model(model)],
     )
 
@@ -88,7 +90,7 @@ class Plan:
         """The steps that each process runs in turn. A job is named after its last step."""
         for language in study.inputs:
             self._add(self._preparing(language))
-            for model in study.models:
+            for model in study.models_of(language):
                 self._add(self._modelling(language, model))
             self._add([self._evaluating(language)])
         self._add([self._reporting()])
@@ -119,9 +121,6 @@ class Plan:
             for path in self.files[f"{language}/digests"]
         )
 
-    def kind(self, language: str, model: str) -> Kind:
-        return MODELS[self.study.model(language, model).kind]
-
     def _preparing(self, language: str) -> list[Step]:
         specs = self.study.specs(language)
         inputs = self.study.inputs[language]
@@ -132,10 +131,11 @@ class Plan:
     def _modelling(self, language: str, model: str) -> list[Step]:
         folder, inputs = LanguageFolder(Path(), language), self.study.inputs[language]
         spec, accuracy = self.study.model(language, model), self.settings.accuracy
+        kind = self.study.kinds[model]
         drawn = inputs.holdout > 0 and not inputs.heldout
-        twice = drawn and accuracy.items > 0 and MODELS[spec.kind].inflects
+        twice = drawn and accuracy.items > 0 and kind.declared.inflects
         trainings = [
-            training(language, model, spec, holdout) for holdout in [False, True][: 1 + twice]
+            training(language, model, spec, kind, holdout) for holdout in [False, True][: 1 + twice]
         ]
         models = [step.writes[0] / DESCRIPTION for step in trainings]
         submissions = [folder.submission(model, dataset) for dataset in WUG_SETS]
@@ -146,13 +146,13 @@ class Plan:
             language,
             model,
             reads=[*models, folder.patterns, folder.candidates, folder.conventions],
-            modules=trainings[0].modules,
+            code=kind.reference,
             writes=[*submissions, folder.scores(model), folder.scores_record(model)],
         )
         return [*trainings, scoring]
 
     def _evaluating(self, language: str) -> Step:
-        folder, models = LanguageFolder(Path(), language), self.study.models
+        folder, models = LanguageFolder(Path(), language), self.study.models_of(language)
         systems = {
             name: {dataset: source.model_dump() for dataset, source in found.items()}
             for name, found in self.study.systems(language).items()
@@ -177,7 +177,7 @@ class Plan:
         reads = []
         for folder in (LanguageFolder(Path(), language) for language in self.study.inputs):
             reads += [folder.patterns_record, *self.jobs[f"{folder.name}/evaluate"][0].writes]
-            reads += map(folder.scores_record, self.study.models)
+            reads += map(folder.scores_record, self.study.models_of(folder.name))
         files = [*map(tsv_of, [*tables, *DATA_TABLES]), *map(latex_of, tables), *self._figures()]
         return Step(
             "report",

@@ -2,13 +2,15 @@
 
 from math import ceil
 
+from wugflow.settings.declaration import Needs
+from wugflow.settings.neural import NetworkSettings
 from wugflow.stages.plan import Plan
 
 
 def memory(plan: Plan, language: str, model: str | None = None) -> int:
-    torch = 3500 if plan.settings.gpu else 600
-    base = 600 + (torch if model and plan.kind(language, model).neural else 0)
-    return ceil(base + 80 * plan.megabytes(language))
+    needs = plan.study.kinds[model].declared.needs if model else Needs()
+    cuda = 2900 * (needs.queue and plan.settings.gpu)
+    return ceil(600 + needs.memory_mb + cuda + 80 * plan.megabytes(language))
 
 
 def minutes(plan: Plan, language: str) -> int:
@@ -16,8 +18,9 @@ def minutes(plan: Plan, language: str) -> int:
 
 
 def model_minutes(plan: Plan, language: str, model: str) -> int:
-    if not plan.kind(language, model).neural:
-        return minutes(plan, language)
+    declared = plan.study.kinds[model].declared
+    if not issubclass(declared.Settings, NetworkSettings):
+        return minutes(plan, language) + 60 * declared.needs.queue
     trainings = len(plan.jobs[f"{language}/score.{model}"]) - 1
     settings = plan.study.model(language, model).settings
     size = max(1.0, (settings["units"] / 64) ** 2) * max(1.0, 128 / settings["batch_size"]) ** 0.5

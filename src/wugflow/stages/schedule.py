@@ -45,4 +45,6 @@ class Schedule:
         ]
 
     def _trainings(self, job: str) -> list[str]:
-        return [fingerprint(s.request(self.results)) for s in self.plan.jobs[job] if s.parts]
+        return [
+            fingerprint(s.request(self.results)) for s in self.plan.jobs[job] if s.stage == "train"
+        ]

@@ -8,12 +8,12 @@ from wugflow.columns import ITEM
 from wugflow.export import task_format
 from wugflow.learning.lexicon import entries_of, tested_cells
 from wugflow.learning.model import Model
-from wugflow.learning.store import load_model, read_spec
+from wugflow.learning.store import load_model
 from wugflow.scoring.candidates import accuracy, unseen_queries
 from wugflow.scoring.scores import by_item, reasons, score_items
 from wugflow.scoring.stored import Stored
 from wugflow.settings.inputs import HELDOUT, WUG_SETS
-from wugflow.settings.models import MODELS, View
+from wugflow.settings.models import View
 from wugflow.stages.task import Task
 from wugflow.storage import write_json, write_parquet
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def score(task: Task) -> None:
     name, stored = task.model, Stored(task.folder)
-    model = load_model(task.folder.model(name))
+    model = load_model(task.folder.model(name), own=task.model_class)
     rows = stored.table[stored.table["dataset"].isin(list(WUG_SETS))]
     scored = by_item(rows)[["dataset", "row", *ITEM]].join(score_items(model, rows))
     scored = scored.join(reasons(model, rows))
@@ -33,11 +33,14 @@ def score(task: Task) -> None:
     log.info("Scored %s wugs", f"{len(scored):,}")
 
     real_words = {"accuracy": None, "accuracy_n": 0}
-    if MODELS[read_spec(task.folder.model(name)).kind].inflects:
+    if model.inflects:
         if task.settings["without_holdout"]:
-            model = load_model(task.folder.holdout_model(name))
+            model = load_model(task.folder.holdout_model(name), own=type(model))
         real_words |= _on_real_words(model, stored, **task.settings["accuracy"])
-    write_json(task.record | {"real_words": real_words}, task.out.scores_record(name))
+    write_json(
+        task.record | {"real_words": real_words, "logarithms": model.logarithms},
+        task.out.scores_record(name),
+    )
 
 
 def _on_real_words(

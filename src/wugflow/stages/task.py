@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from wugflow.layout import LanguageFolder
+from wugflow.settings.kinds import model_class
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,12 @@ class Task:
     """Laid out like the results. A stage writes only here."""
     language: str
     model: str
+    code: str | type
+    """The model's class, or its name."""
+
+    @property
+    def model_class(self) -> Any:
+        return self.code if isinstance(self.code, type) else model_class(self.code)
 
     @property
     def folder(self) -> LanguageFolder:

@@ -3,8 +3,8 @@
 import logging
 
 from wugflow.learning.lexicon import entries_of, handed
-from wugflow.learning.store import new_model, save_model
-from wugflow.settings.models import MODELS, ModelSpec
+from wugflow.learning.store import new_model, train_model
+from wugflow.settings.models import ModelSpec
 from wugflow.stages.task import Task
 from wugflow.storage import read_json, read_parquet
 
@@ -17,7 +17,7 @@ def train(task: Task) -> None:
     if task.settings["without_holdout"]:
         entries, folder = entries.without_holdout(), task.out.holdout_model(task.model)
     features = read_json(task.folder.conventions)["transcription"]["features"]
-    model = new_model(spec)
-    model.fit(handed(entries, features, MODELS[spec.kind].parts(spec.settings)), spec.seed)
-    save_model(model, spec, task.record, folder)
-    log.info("Trained %s on a lexicon of %s entries", spec.kind, f"{len(entries.train):,}")
+    model = new_model(spec, task.model_class)
+    lexicon = handed(entries, features, model.parts(spec.settings))
+    train_model(model, spec, lexicon, task.record, folder)
+    log.info("Trained %s on a lexicon of %s entries", spec.kind, f"{len(lexicon.train):,}")

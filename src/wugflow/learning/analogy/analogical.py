@@ -11,9 +11,10 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 import pandas as pd
 
+from wugflow.columns import DIRECTION
 from wugflow.learning.analogy.cells import Cells, Pair
 from wugflow.learning.analogy.kinds import Kind, Kinds
-from wugflow.learning.model import DIRECTION, Direction, Lexicon, Model, Scores
+from wugflow.learning.model import Direction, Lexicon, Model, Scores
 from wugflow.learning.properties import numbered, property_columns
 from wugflow.phonology.inventory import Inventory
 from wugflow.settings.analogical import AnalogicalSettings

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from wugflow.learning.model import DIRECTION, Direction
+from wugflow.columns import DIRECTION
+from wugflow.learning.model import Direction
 from wugflow.learning.properties import Numbers, known_values, numbered
 from wugflow.phonology.alphabet import Alphabet
 

@@ -12,8 +12,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from wugflow.columns import DIRECTION
 from wugflow.data.tags import distinctive_features
-from wugflow.learning.model import DIRECTION, LEMMA, Direction, Lexicon
+from wugflow.learning.model import LEMMA, Direction, Lexicon
 from wugflow.learning.properties import Known, known_values
 from wugflow.storage import read_json, write_json
 

@@ -1,0 +1,146 @@
+"""A model of the user's own, and the pretrained language model that uses the same door."""
+
+import re
+import shutil
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from support import EXAMPLE, ROOT, read_tsv, run, snakemake, write
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+import wugflow
+from wugflow.errors import InputError
+
+KNN = re.search(r"```python\n(.*?)```", (ROOT / "docs" / "own-models.md").read_text(), re.S)[1]
+WUGS = EXAMPLE / "eng.judgements.dev"
+GPT = "distilbert/distilgpt2"
+
+
+def test_the_manuals_example_is_short_and_keeps_the_contract(tmp_path):
+    assert len(KNN.splitlines()) <= 30
+    (tmp_path / "my_models.py").write_text(KNN)
+    wugflow.check_model(f"{tmp_path}/my_models.py:KNN", {"k": 3})
+
+
+@pytest.mark.parametrize("model", ["m4", "mgl", "wugflow.models.gcm:GCM", "speaker"])
+def test_our_models_keep_it(model):
+    wugflow.check_model(model)
+
+
+class Length(wugflow.Model):
+    def fit(self, lexicon, seed):
+        self.mean = lexicon.train["tap2"].str.len().mean()
+
+    def score(self, items):
+        return items["tap2"].str.len() / self.mean
+
+
+def forgetful(self, folder):
+    self.mean = 1
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"score": lambda self, items: -Length.score(self, items)}, "`logarithms = True`"),
+        ({"score": lambda self, items: [1.0]}, "one score for each"),
+        ({"score": lambda self, items: np.arange(len(items))}, "when it is alone"),
+        ({"fit": lambda self, *_: setattr(self, "mean", np.random.rand())}, "from fit to fit"),
+        ({"save": lambda self, folder: None, "load": forgetful}, "once saved and loaded"),
+        ({"learns_from": ("ratings",)}, "which is no part"),
+    ],
+)
+def test_the_check_finds_each_breach(changes, message):
+    with pytest.raises(InputError, match=message):
+        wugflow.check_model(type("Broken", (Length,), changes))
+
+
+def test_in_python(tmp_path):
+    wugflow.train(EXAMPLE / "eng.train", Length, results=tmp_path, language="eng")
+    found = wugflow.score(WUGS, results=tmp_path, model="length", code=Length)
+    assert found["score"].corr(found["form"].str.len()) == pytest.approx(1)
+    with pytest.raises(InputError, match="name that class with `--code`"):
+        wugflow.score(WUGS, results=tmp_path, model="length")
+
+
+def test_in_the_workflow(tmp_path):
+    (tmp_path / "study").mkdir()
+    ran = "open('imported', 'w').close()\n"
+    (code := tmp_path / "study" / "my_models.py").write_text(f"import helper\n{ran}{KNN}")
+    helper = write(tmp_path / "study" / "helper.py", "")
+    settings = ["languages: [eng]", "models: [m4, knn]", "results: out"]
+    write(
+        tmp_path / "study" / "s.yaml",
+        *settings,
+        "variants: {knn: {model: 'my_models.py:KNN', k: 3}}",
+    )
+
+    def trained(**options):
+        output = snakemake(tmp_path, "--configfile", "study/s.yaml", **options)
+        return re.findall(r"train\.(\w+)\] Trained", output)
+
+    assert sorted(trained()) == ["knn", "m4"]
+    assert read_tsv(tmp_path / "out" / "eng" / "scores" / "knn.dev.tsv", header=None)[3].max() == 3
+    assert "end most like the wug (k 3)" in (tmp_path / "out" / "report.html").read_text()
+    write(helper, "# An edit.")
+    assert trained() == ["knn"]
+
+    (tmp_path / "imported").unlink()
+    shutil.copy(code, tmp_path)
+    forms = wugflow.inflect("z ɪ p", results=tmp_path / "out", tag="V;PST")
+    assert "knn" not in forms and not (tmp_path / "imported").exists()
+
+    code.write_text(KNN.replace("return scores", "return open('no such file')"))
+    output = snakemake(tmp_path, "--configfile", "study/s.yaml", fails=True, traceback=True)
+    assert re.search(r'my_models.py", line \d+, in score', "\n".join(output.splitlines()[-15:]))
+
+
+def test_a_class_in_a_package_that_extends_one_of_ours(tmp_path, monkeypatch):
+    lines = ["from wugflow.models.gcm import GCM", "import numpy as np", "class Log(GCM):"]
+    lines += ["    logarithms = True", "    def score(self, items):"]
+    write(tmp_path / "theirs.py", *lines, "        return np.log(super().score(items) + 1e-9)")
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path)])
+    variants = {"log": {"model": "theirs:Log"}}
+    results = run(tmp_path / "out", languages=["eng"], models=["gcm", "log"], variants=variants)
+    gcm, log = (
+        pd.read_parquet(results / f"eng/scores/{m}.parquet")["score"] for m in ("gcm", "log")
+    )
+    assert np.exp(log).tolist() == pytest.approx(gcm.tolist(), abs=1e-8)
+
+
+def direct(prefix, rest):
+    tokenizer, network = (
+        AutoTokenizer.from_pretrained(GPT),
+        AutoModelForCausalLM.from_pretrained(GPT),
+    )
+    tokens, total = [tokenizer.bos_token_id, *tokenizer.encode(prefix)], 0.0
+    for token in tokenizer.encode(rest):
+        with torch.no_grad():
+            total += network(torch.tensor([tokens])).logits[0, -1].log_softmax(0)[token].item()
+        tokens.append(token)
+    return total
+
+
+def test_lm_gives_the_probability_that_a_direct_computation_does(tmp_path):
+    wugs = pd.DataFrame({"lemma": ["wug", "wug", "spléng"], "form": ["wugs", "wug", "splèngen"]})
+    lexicon = write(tmp_path / "x", "dog|dogs|PL", "ox|oxen|PL")
+    language = {"lexicon": lexicon, "wugs": write(tmp_path / "w", *wugs.agg("|".join, axis=1))}
+    inputs = {"a": language | {"carrier": "One {lemma}, two {form}."}, "b": language}
+    results = run(tmp_path / "out", inputs=inputs, models=["m4", "lm"], lm={"name": GPT})
+    found = pd.read_parquet(results / "a" / "scores" / "lm.parquet")["score"]
+    expected = [direct(f"One {lemma}, two", f" {form}.") for lemma, form in wugs.to_numpy()]
+    assert found.tolist() == pytest.approx(expected, abs=1e-3)
+    assert re.search('"[0-9a-f]{40}"', (results / "a/models/lm/revision.json").read_text())
+    assert not (results / "b" / "models" / "lm").exists()
+
+
+def test_lm_loads_no_pickle(tmp_path):
+    network = AutoModelForCausalLM.from_pretrained(GPT)
+    network.config.save_pretrained(folder := tmp_path / "pickled")
+    AutoTokenizer.from_pretrained(GPT).save_pretrained(folder)
+    torch.save({}, folder / "pytorch_model.bin")
+    with pytest.raises(InputError, match="has safetensors weights"):
+        wugflow.check_model("lm", {"name": str(folder)})
