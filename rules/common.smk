@@ -87,7 +87,8 @@ def inputs(job):
         if not workflow.is_main_process:
             return []
         start_run()
-        earlier = [] if job == PREPARE else [*checkpoints.prepared.get().output]
+        # A dry run does not wait to see what can be spared.
+        earlier = [*checkpoints.prepared.get().output] if job != PREPARE and is_running() else []
         earlier += map(flag, SCHEDULE.waits_for(name))
         if SCHEDULE.is_due(name) or not Path(flag(name)).exists():
             workflow.dag.forcefiles.add(flag(name))
@@ -106,7 +107,7 @@ def is_running():
 
 @cache
 def start_run():
-    dag = workflow.dag
+    dag, SCHEDULE.prepared = workflow.dag, is_running()
     targets = {SCHEDULE.makers.get(Path(os.path.relpath(f, RESULTS))) for f in dag.forcefiles}
     for job in PLAN.jobs:
         makers = (o for rule in dag.forcerules for o in rule.output)
@@ -115,8 +116,7 @@ def start_run():
     if is_running():
         with without_traceback():
             HELD.enter_context(claim(RESULTS))
-        for step in (step for job in SCHEDULE.forced for step in PLAN.jobs[job]):
-            forget(RESULTS, step)
+        forget(RESULTS, [step for job in SCHEDULE.forced for step in PLAN.jobs[job]], PLAN.steps)
 
 
 def estimate(need):

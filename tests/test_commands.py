@@ -131,7 +131,8 @@ def test_a_model_of_an_older_lexicon_is_not_used(tmp_path):
     wugs = EXAMPLE / "eng.judgements.tst"
     wugflow.train(EXAMPLE / "eng.train", "m4", results=tmp_path, language="eng")
     assert wugflow.score(wugs, results=tmp_path, model="m4")["score"].max() > 10
-    wugflow.train(EXAMPLE / "eng.dev", "gcm", results=tmp_path, language="eng")
+    with pytest.raises(InputError, match="need token counts"):
+        wugflow.train(EXAMPLE / "eng.dev", "gcm", results=tmp_path, language="eng", min_count=2)
     with pytest.raises(InputError, match="learnt from data that has changed"):
         wugflow.score(wugs, results=tmp_path, model="m4")
 

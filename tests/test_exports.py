@@ -137,6 +137,7 @@ def long(column, *marks):
         (["lemma,form,count,n", "glork,glorks,1,4"], {"wugs": WUGS}),
         (["lemma,form,share,n", "glork,glorken,75%,4", "glork,glorks,25%,4"], {}),
         (["lemma,left,right,share,n", "glork,glorken,glorks,5.5,4"], OFFERED | {"scale": [1, 7]}),
+        (["lemma,form,share,n", "glork,glorks,25%,4"], {"wugs": WUGS, "scale": [0, 100]}),
         (["lemma,left,right,count,n", "glork,glorken,glorks,3,4"], OFFERED),
         (
             ["lemma,left,right,a,b", "glork,glorken,glorks,3,1"],
@@ -169,6 +170,9 @@ def test_a_form_has_a_share_in_each_pair_that_offered_it(export):
         (keyed(*"fjjj"), OFFERED, "line 2: 'f' is none of the forms .* `recode`"),
         (["lemma,response", "glork,glorks"], {}, "does not say which forms"),
         (["subject,lemma,response,count", "1,glork,glorks,7"], {"wugs": WUGS}, "count: null"),
+        (["lemma,response,frequency", *["glork,glorks,7"] * 2], {"wugs": WUGS}, "count: null"),
+        (["lemma,response,count", "glork,glorks,7"], {}, "line 2: only one form is listed"),
+        (["lemma,form,share", "glork,glorks,.4"], {"wugs": WUGS, "scale": [0, 100]}, "exceeds 1"),
         (["lemma,form,share", "glork,glorks,40", "glork,glorken,60"], {}, "line 2: .*percentages"),
         (["lemma,form,share", "glork,glorks,.4", "glork,glorken,.4"], {}, "add up to 0.80"),
         (["lemma,form,count", "glork,glorks,.4", "glork,glorken,.6"], {}, "no whole number"),
@@ -196,6 +200,7 @@ def typed(lemma, *answers):
         (["maß|maße|PL"], "gaß", "gaße", ["GASSE", "Gaße"]),
         (["dəlp|dəlplər|PL", "NA|NA|PL"], "gəlk", "gəlklər", ["Gəlklər", "GƏLKLƏR"]),
         (["dɔlp|dɔlps|PL"], "gɔlk", "gɔlks", ["Gɔlks", "ɡɔlks."]),
+        (["bär|bären|PL"], "bast", "bäste", ['{"Q0":"B\\u00e4ste "}', '{"Q0": "\\"Bäste\\""}']),
         (["nul|nuls|PL"], "nul", "null", ["null"]),
     ],
 )
@@ -228,6 +233,25 @@ def test_productions_list_their_own_forms_and_teach_no_model(export):
     settings = PatternSettings(coverage=0.01, variables=1)
     alone = pattern_table(language.rows.query("dataset == 'train'").copy(), settings)[1]
     assert pattern_table(language.rows, settings)[1].equals(alone)
+
+
+def test_each_measure_of_productions_adds_its_forms(tmp_path):
+    counted = write(tmp_path / "a", "lemma|response|count|n", "zib|zibs|9|10", "zib|zbis|1|10")
+    files = {"a": counted, "b": write(tmp_path / "b", *typed("zib", "zibe", "zibe"))}
+    for order in ("ab", "ba"):
+        measures = {name: {"file": files[name], "kind": "production"} for name in order}
+        items = read(write(tmp_path / "x", *LEXICON), responses=measures).items
+        assert items["form"].tolist() == ["zibe", "zibs"] and items["produced"].all()
+
+
+def test_many_other_columns_of_a_wide_file_are_not_repeated(export):
+    timings = ",".join(f"t{n}" for n in range(200))
+    lines = [f"{timings},age,glork - glorks", "0," * 200 + "30,5"]
+    language = export(
+        lines, wide="{lemma} - {form}", scale=[1, 7], aggregate="mean", covariates="age"
+    )
+    assert language.trials["covariate:age"].tolist() == ["30"] and language.trials.shape[1] < 60
+    assert findings(language)["columns not kept"].number == 150
 
 
 def test_productions_add_the_lemmas_that_nobody_rated(tmp_path):

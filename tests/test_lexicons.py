@@ -54,6 +54,10 @@ def test_counts_divide_a_lexemes_vote(lexicon, view, expected):
         (["lemma|form|share", "map|mapa|75%", "map|mape|25%", "nap|napa|100%"], {}),
         (["lemma|form|share", "map|mapa|0,75", "map|mape|0,25", "nap|napa|1"], {}),
         (["map|mapa|3", "map|mape|1", "map|mape|1", "nap|napa|5"], {"columns": {"count": 3}}),
+        (
+            ["lemma|a|b|share|count", "map|mapa|mape|.75|8", "nap|napa||1|2"],
+            {"columns": {"form": ["a", "b"]}},
+        ),
         (["lemma|form|count", "map|mapa|1", "map|mapa|2", "map|mape|1", "nap|napa|NA"], {}),
         (
             ["sg|a|b|n a|n b", "map|mapa|mape|3|1", "nap|napa||7|"],
@@ -88,6 +92,30 @@ def test_homophones_are_told_apart(lexicon, header):
     unnamed = lexicon("lemma|form|tag|gloss", *rows, predict_from=["PTCP"])
     assert findings(unnamed)["lexemes with several known forms"].number == 1
     assert findings(unnamed)["columns not used"].detail == "lexicon: gloss"
+
+
+def test_ids_that_restart_in_another_file_merge_no_words(tmp_path):
+    for name, row in (("a", "1|hund|hunde|"), ("b", "1|last|lasten|die")):
+        write(tmp_path / f"{name}.tsv", "lexeme|lemma|form|gender", row)
+    with pytest.raises(InputError, match=r"b.tsv, line 2: the lexeme 1 has another lemma"):
+        read(tmp_path / "*.tsv", tag="PL")
+    found = read(tmp_path / "a.tsv", heldout=tmp_path / "b.tsv", tag="PL", properties=["gender"])
+    assert found.rows["property:gender"].tolist() == ["", "die"]
+
+
+def test_dataset_b_lends_training_nothing(lexicon, tmp_path):
+    heldout = write(tmp_path / "b", "lemma|form|tag|count", "sing|sung|PTCP|3")
+    rows = ["sing|sang|PST", "ring|rang|PST", "ring|ringed|PST", "ring|rung|PTCP"]
+    found = lexicon(*rows, heldout=heldout, predict_from=["PTCP"])
+    assert weights(found) == {"rang": 1, "ringed": 1, "rung": 1}
+
+
+def test_a_minus_is_a_value_wherever_the_lexicon_has_a_plus(lexicon):
+    wug = pd.DataFrame({"lemma": ["z"], "form": "za", "animate": "-"})
+    found = lexicon(
+        "lemma|form|animate", "a|as|+", "b|ba|-", tag="PL", properties="animate", wugs=wug
+    )
+    assert found.rows["property:animate"].tolist() == ["+", "-", "-"]
 
 
 def shuffled_alike(path, tmp_path, **inputs):

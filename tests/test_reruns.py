@@ -187,14 +187,19 @@ def test_a_dry_run_changes_nothing(project):
     for options in (["--dry-run"], ["--dry-run", "--forceall"], ["--summary"]):
         project.run(*options)
     project.run("--dry-run", "--config", "results=new")
+    project.append("eng.train", "z ɪ p\tz ɪ p t\tV;PST\n")
+    project.run("--dry-run")
+    assert "eng/score.m2.done" in project.output and "deu/score.m2.log" not in project.output
     assert state() == before and not (project.root / "new").exists()
 
 
 def test_forcing(project):
     before = result_files(project.results)
     assert project.run("--forcerun", "evaluate") == {"eng/evaluate", "deu/evaluate", "report"}
+    project.run("--config", "variants={twin: {model: m4}}", "models=[twin]")
     assert project.run("--forceall") >= english("read", "patterns", "train", "score")
-    assert result_files(project.results) == before
+    assert project.output.count("] Trained") == 4
+    assert result_files(project.results).items() >= before.items()
 
 
 def test_one_result_as_the_target(project):

@@ -246,7 +246,9 @@ def design(
     items = pd.concat([by_item(rows), score_columns(loaded, rows)], axis=1)
     words = trained.stored.table[~trained.stored.table["dataset"].isin(list(WUG_SETS))]
     real = pd.concat([words["tap1"], words["tap2"]]).unique()
-    once = items["query"] == items.groupby("tap1")["query"].transform("min")
+    once = items["query"] == items.groupby(["tap1", *prefixed(PROPERTY, items)])["query"].transform(
+        "min"
+    )
     items = items[once & ~items["tap1"].isin(real) & ~items["tap2"].isin(real)]
     logarithms = {name: model.logarithms for name, model in loaded.items()}
     chosen = most_disputed(rivals(items, logarithms, forms), names, n)

@@ -272,7 +272,9 @@ def design(
         forms=forms,
         code=code or (),
     )
-    _write_rows(chosen[["lemma", "form", "tag"]], output)
+    wugs = chosen.select_dtypes(exclude="number").drop(columns="favours")
+    # Properties need a header to say what they are.
+    _write_rows(wugs, output, header=wugs.shape[1] > 3)
 
 
 def _pair(setting: str) -> tuple[str, str]:
@@ -312,14 +314,15 @@ def _show(table: "pd.DataFrame", output: Path | None) -> None:
         print(table.to_string(index=False, float_format="{:.5g}".format, na_rep="-"))
 
 
-def _write_rows(rows: "pd.DataFrame", output: Path | None) -> None:
+def _write_rows(rows: "pd.DataFrame", output: Path | None, header: bool = False) -> None:
     from wugflow.atomic import write_text
     from wugflow.export import task_format
 
+    text = ("\t".join(rows) + "\n") * header + task_format(rows)
     if output:
-        write_text(task_format(rows), output)
+        write_text(text, output)
     else:
-        print(task_format(rows), end="")
+        print(text, end="")
 
 
 def main() -> None:

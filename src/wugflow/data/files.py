@@ -85,6 +85,12 @@ def is_pattern(path: Path) -> bool:
     return any(sign in str(path) for sign in "*?") and not path.exists()
 
 
+def name_within(pattern: Path, file: Path) -> str:
+    """What tells a file from the others that a name stands for."""
+    fixed = next((folder for folder in pattern.parents if not is_pattern(folder)), Path())
+    return file.relative_to(fixed).as_posix() if is_pattern(pattern) else file.name
+
+
 def files_of(path: Path) -> list[Path]:
     """The files that a name stands for: itself, those that it matches, or a package's tables."""
     return _remembered(_files_of, path)

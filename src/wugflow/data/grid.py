@@ -89,7 +89,10 @@ def _records(text: str, path: Path) -> pd.DataFrame:
     """A list of trials, as jsPsych saves it. Values become what its CSV files would have."""
     try:
         return pd.DataFrame(
-            {key: v if isinstance(v, str) else json.dumps(v) for key, v in record.items()}
+            {
+                key: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)
+                for key, v in record.items()
+            }
             for record in json.loads(text)
         )
     except (ValueError, AttributeError, TypeError):

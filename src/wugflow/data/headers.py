@@ -10,7 +10,7 @@ import pandas as pd
 from wugflow.data.reshaping import item_pattern, lengthened
 from wugflow.data.table import BLANK, Table, as_numbers, header_key
 from wugflow.errors import InputError, suggest
-from wugflow.settings.inputs import Source
+from wugflow.settings.inputs import ROLES, Source
 
 HEADERS = {
     "lemma": ["lemma", "lexeme", "infinitive", "base", "stem"],
@@ -21,14 +21,10 @@ HEADERS = {
     "spelled_form": ["spelled form", "form spelling"],
     "count": ["count", "frequency", "freq", "counts", "token count", "token frequency"],
     "share": ["share", "proportion"],
-    "n": ["n"],
     "item": ["item", "item id"],
     "rating": ["rating", "judgement", "judgment", "past rating"],
     "response": ["response", "production", "choice", "answer"],
-    "chosen": ["chosen"],
     "participant": ["participant", "participant id", "pid", "subject", "subject id", "rater"],
-    "class": ["class"],
-    "score": ["score"],
     "segment": ["segment", "sound id"],
 }
 _NUMERIC = {"rating", "score"}
@@ -62,10 +58,10 @@ class Layout:
 
 def named_columns(source: Source, layout: Layout) -> dict[str, list[str]]:
     """The columns that the settings name for each role; none where they switch it off."""
-    for role in source.columns.keys() - {*HEADERS, *layout.roles}:
+    for role in source.columns.keys() - {*ROLES, *layout.roles}:
         raise InputError(
             f"{source.file}: `columns` has no role {role!r}. "
-            f"{suggest(role, [*HEADERS, *layout.roles])}"
+            f"{suggest(role, {*ROLES, *layout.roles})}"
         )
     return {
         role: [columns] if isinstance(columns, str) else columns or []
@@ -80,28 +76,17 @@ def with_header(raw: Table, source: Source, layout: Layout, separator: str) -> T
     top = raw.grid.head(_TITLE_ROWS)[list(range(len(raw.header)))].to_numpy().tolist()
     if source.wide:
         start = _wide_header(raw, top, source.wide)
-        return lengthened(_below(raw, top, start), top[start], source.wide, layout.value)
-    names = [{header_key(name) for name in named.get(r) or _aliases(r)} for r in layout.roles]
-    keys = [set(map(header_key, row)) for row in top]
-    found = [sum(not row.isdisjoint(aliases) for aliases in names) for row in keys]
-    required = [sum(not r.isdisjoint(a) for a in names[: len(layout.required)]) for r in keys]
-    if layout.positions and len(layout.required) == 1:
-        # In a list of words, one that happens to be a column's name is no header.
-        found, required = found[:1], required[:1]
-    by_name = not all(column.isdecimal() for columns in named.values() for column in columns)
-    numbered = named and not by_name
-    sure = max(required) >= min(2, len(layout.required)) and max(found) >= min(2, len(names))
-    sure |= max(required) == len(layout.required) == 1 and not numbered
-    sure |= by_name or source.frame is not None or not (layout.positions or numbered)
-    if sure and source.header is not False:
-        return _below(raw, top, int(np.argmax(found)))
+        wanted = [*source.mentioned(), *(name for role in layout.roles for name in _aliases(role))]
+        table, keys = _below(raw, top, start), set(map(header_key, wanted))
+        return lengthened(table, top[start], source.wide, layout.value, keys)
+    if (header := _header_row(top, named, layout, source)) is not None:
+        return _below(raw, top, header)
 
     start = next((i for i, row in enumerate(top) if sum(map(bool, row)) > 1), 0)
     table = replace(raw, grid=raw.grid.iloc[start:], titles=_titles(top[:start]))
-    stated = {role: table.headed(columns[0]) for role, columns in named.items() if columns}
-    roles = _by_position(table, stated, layout, [role for role in named if not named[role]])
-    doubt = source.header is None and _is_header(replace(table, roles=roles))
-    if doubt and not set(layout.required) <= set(stated):
+    table = replace(table, roles=_by_position(table, named, layout))
+    doubt = source.header is None and _is_header(table)
+    if doubt and not set(layout.required) <= set(named):
         table.fail(
             table.grid.index[0],
             f"{[cell for cell in top[start] if cell][:8]} looks like a header with names that "
@@ -110,11 +95,30 @@ def with_header(raw: Table, source: Source, layout: Layout, separator: str) -> T
         )
     if doubt or source.header:
         table = _below(raw, top, start)
-        roles = _by_position(table, stated, layout, [role for role in named if not named[role]])
-    table = replace(table, roles=roles)
+        table = replace(table, roles=_by_position(table, named, layout))
     if not named:
         _check_positions(table, layout, separator)
     return table
+
+
+def _header_row(
+    top: list[list[str]], named: dict[str, list[str]], layout: Layout, source: Source
+) -> int | None:
+    """The row with most of the roles' names, if there is surely a header."""
+
+    def roles_in(row: list[str]) -> set[str]:
+        keys = set(map(header_key, row))
+        return {r for r in layout.roles if keys & set(map(header_key, named.get(r) or _aliases(r)))}
+
+    if source.header is False:
+        return None
+    # In a list of words, one that happens to be a column's name is no header.
+    found = list(map(roles_in, top[:1] if layout.positions == ["lemma"] else top))
+    best = int(np.argmax(list(map(len, found))))
+    numbers = [column.isdecimal() for columns in named.values() for column in columns]
+    if source.frame is not None or not all(numbers) or not (layout.positions or numbers):
+        return best
+    return best if len(found[best] & set(layout.required)) >= min(2, len(layout.required)) else None
 
 
 def with_roles(table: Table, source: Source, layout: Layout) -> Table:
@@ -192,9 +196,9 @@ def _below(raw: Table, top: list[list[str]], start: int) -> Table:
     return table
 
 
-def _by_position(
-    table: Table, stated: dict[str, int], layout: Layout, absent: list[str]
-) -> dict[str, int]:
+def _by_position(table: Table, named: dict[str, list[str]], layout: Layout) -> dict[str, int]:
+    stated = {role: table.headed(columns[0]) for role, columns in named.items() if columns}
+    absent = named.keys() - stated.keys()
     order, width = list(layout.positions), len(table.header)
     if "tag" in order and "tag" not in stated:
         place = order.index("tag")

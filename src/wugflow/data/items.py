@@ -5,7 +5,7 @@ import pandas as pd
 from wugflow.columns import ITEM, KNOWN, PROPERTY, SPELLINGS, prefixed
 from wugflow.data.conventions import Conventions, segments_in
 from wugflow.data.headers import Layout
-from wugflow.data.lexemes import properties_in
+from wugflow.data.lexemes import property_in
 from wugflow.data.reading import read_table
 from wugflow.data.table import Table
 from wugflow.errors import InputError, suggest
@@ -60,10 +60,10 @@ def items_of(table: Table, conventions: Conventions, unseen: dict[str, str]) -> 
 
 def wug_properties(table: Table, conventions: Conventions) -> dict[str, pd.Series]:
     """A value that no real word has would silently do nothing, so it is refused."""
-    found = properties_in(table, [name for name in conventions.properties if name in table.roles])
-    for column, values in found.items():
-        name = column.removeprefix(PROPERTY)
+    found = {}
+    for name in (name for name in conventions.properties if name in table.roles):
         known = conventions.properties[name]
+        values = found[PROPERTY + name] = property_in(table, name, "+" in known or not known)
         if (unknown := ~values.isin(["", *known])).any() and known:
             table.fail(
                 row := int(unknown.idxmax()),

@@ -26,7 +26,10 @@ def with_known_forms(forms: pd.DataFrame, conventions: Conventions, audit: Audit
     """The forms, with a column for each tag that they are predicted from."""
     for tag in (tag for tag in conventions.predict_from if tag != "lemma"):
         known = forms[forms["cell"] == conventions.known_cell(tag, "predict_from")]
-        forms = forms.assign(**{KNOWN + tag: nearest_forms(forms, known, "tap2")})
+        # What models learn from may not come from dataset (b).
+        learnt = nearest_forms(forms[forms["learnt"]], known[known["learnt"]], "tap2")
+        others = nearest_forms(forms[~forms["learnt"]], known, "tap2")
+        forms = forms.assign(**{KNOWN + tag: pd.concat([learnt, others])})
         distinct = known.drop_duplicates(["lexeme", "tap2"])
         audit.flag(
             "lexemes with several known forms",

@@ -52,7 +52,7 @@ class Language:
             "rows": int(learnt.sum()),
             "drawn_rows": int((learnt & (forms["dataset"] == HELDOUT)).sum()),
             "further_rows": int((~learnt).sum()),
-            "rows_with_shares": int((learnt & forms["share"].notna()).sum()),
+            "divided_rows": int((learnt & (forms["share"] < 1)).sum()),
             "wugs": len(self.items),
             "produced_wugs": int(self.items["produced"].sum()),
         }

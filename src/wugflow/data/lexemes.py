@@ -1,31 +1,26 @@
 """Which forms belong to one lexeme, what properties it has, and how its variants share its vote."""
 
 import unicodedata
-from collections.abc import Sequence
 
 import pandas as pd
 
 from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.audit import Audit, pairs
-from wugflow.data.table import BLANK, Table, header_key, map_distinct
+from wugflow.data.table import BLANK, DASHES, Table, header_key, map_distinct
 
-VARIANTS = ["dataset", "lexeme", "cell"]
+VARIANTS = ["lexeme", "cell"]
 """The forms that divide one vote."""
 
 
-def properties_in(table: Table, names: Sequence[str]) -> dict[str, pd.Series]:
-    """Values in small letters, and empty where they are blank. A dash may be a minus."""
+def property_in(table: Table, name: str, signed: bool) -> pd.Series:
+    """Values in small letters, and empty where blank. If it is `signed`, a dash is a minus."""
 
     def value(text: str) -> str:
-        if text in BLANK and not (text == "-" and signs):
-            return ""
+        if text in BLANK:
+            return "-" if signed and text in DASHES else ""
         return header_key(unicodedata.normalize("NFKC", text).rstrip(".") or text)
 
-    found = {}
-    for name in names:
-        signs = (table[name] == "+").any()
-        found[PROPERTY + name] = map_distinct(table[name], value)
-    return found
+    return map_distinct(table[name], value)
 
 
 def with_lexemes(forms: pd.DataFrame, audit: Audit) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -13,7 +13,8 @@ from wugflow.data.conventions import Conventions, transcription_of
 from wugflow.data.feature_tables import features_of, read_feature_table
 from wugflow.data.headers import Layout, require
 from wugflow.data.known_forms import with_known_forms
-from wugflow.data.lexemes import properties_in, with_lexemes, with_shares
+from wugflow.data.lexemes import property_in, with_lexemes, with_shares
+from wugflow.data.matching import is_among
 from wugflow.data.table import Table, map_distinct
 from wugflow.data.tags import cell_of
 from wugflow.data.word_lists import read_word_list
@@ -38,7 +39,7 @@ def read_lexicon(inputs: Inputs, audit: Audit) -> RealWords:
     features = read_feature_table(inputs, "segmented" in table.roles)
     transcription, ipa_share = _transcription(table, features, inputs)
     conventions = Conventions(transcription, inputs.same_tags, inputs.tag, inputs.predict_from)
-    forms = _forms(table, conventions, inputs).assign(dataset=TRAIN, learnt=True)
+    forms = _forms(table, conventions, inputs, audit).assign(dataset=TRAIN, learnt=True)
     audit.read("lexicon rows", len(forms), inputs.lexicon.file.name)
     conventions = knowing(replace(conventions, ipa_share=ipa_share), forms)
     _audit_writing(conventions, forms, audit)
@@ -47,11 +48,16 @@ def read_lexicon(inputs: Inputs, audit: Audit) -> RealWords:
     conventions = replace(conventions, transcription=transcription)
 
     if inputs.heldout:
-        heldout = _forms(read_word_list(inputs.heldout, inputs, audit), conventions, inputs)
+        heldout = _forms(read_word_list(inputs.heldout, inputs, audit), conventions, inputs, audit)
+        # An id means the same in both files only if it has the same lemma.
+        words = forms[["name", "tap1"]].drop_duplicates()
+        other = heldout["name"].isin(words["name"]) & ~is_among(heldout[list(words)], words)
+        heldout.loc[other & (heldout["name"] != ""), "name"] += " (held out)"
         forms = pd.concat([forms, heldout.assign(dataset=HELDOUT, learnt=False)], ignore_index=True)
         audit.read("held out", len(heldout), inputs.heldout.file.name)
     lexemes, forms = with_lexemes(forms.reset_index(drop=True), audit)
-    forms = with_known_forms(with_shares(forms, audit), conventions, audit)
+    forms = pd.concat(with_shares(own, audit) for _, own in forms.groupby("dataset", sort=False))
+    forms = with_known_forms(forms, conventions, audit)
     _audit_repeats(forms, audit)
     if not inputs.heldout:
         forms.loc[_held_out(forms, inputs.holdout), "dataset"] = HELDOUT
@@ -92,12 +98,32 @@ def _transcription(
     )
 
 
-def _forms(table: Table, conventions: Conventions, inputs: Inputs) -> pd.DataFrame:
+def _forms(table: Table, conventions: Conventions, inputs: Inputs, audit: Audit) -> pd.DataFrame:
     require(table, inputs.properties, Layout([]), "It is listed under `properties`.")
     amounts = {r: table.amounts(r) if r in table.roles else np.nan for r in ("count", "share")}
     rows = conventions.lexicon_rows(table)
+    if "lexeme" in table.roles and "cited" not in table.roles:
+        _check_ids(table, rows["tap1"], audit)
     name = table["lexeme"] if "lexeme" in table.roles else ""
-    return rows.assign(name=name, **amounts, **properties_in(table, inputs.properties))
+    properties = {
+        PROPERTY + p: property_in(table, p, (table[p] == "+").any()) for p in inputs.properties
+    }
+    return rows.assign(name=name, **amounts, **properties)
+
+
+def _check_ids(table: Table, lemmas: pd.Series, audit: Audit) -> None:
+    """Files that each count their lexemes from 1 would merge different words."""
+    ids = table["lexeme"].mask(table["lexeme"] == "")
+    several = lemmas.groupby(ids).transform("nunique") > 1
+    firsts = lemmas[several].groupby([ids, table.grid["file"]]).transform("min")
+    table.refuse(
+        firsts != firsts.groupby(ids).transform("first"),
+        lambda row: (
+            f"the lexeme {ids[row]} has another lemma in an earlier file. Give each lexeme an id "
+            "of its own, or set `columns: {lexeme: null}`."
+        ),
+    )
+    audit.flag("ids with several lemmas", ids[several].unique(), "each is taken for one lexeme")
 
 
 def _audit_writing(conventions: Conventions, forms: pd.DataFrame, audit: Audit) -> None:

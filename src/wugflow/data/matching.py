@@ -39,8 +39,7 @@ class Matcher:
             spelt = table["lemma"][others].map(self._loose).map(self._lemmas)
             lemmas[others] = spelt.fillna(lemmas[others])
         keys = pd.DataFrame({"lemma_key": lemmas, "form_key": conventions.keys(table[form])})
-        listed = pd.MultiIndex.from_frame(self.items[["lemma_key", "form_key"]])
-        others = ~pd.MultiIndex.from_frame(keys).isin(listed)
+        others = ~is_among(keys, self.items)
         typed = list(zip(lemmas[others].tolist(), table[form][others].tolist(), strict=True))
         found = {pair: self._form(*pair) for pair in set(typed)}
         keys.loc[others, "form_key"] = pd.array([found[pair] for pair in typed], dtype="str")
@@ -106,6 +105,12 @@ def _capitalised(form: str) -> set[str]:
     word = _closed(form)
     dotted = word.replace("i", "İ")
     return {word.upper(), dotted.upper(), *(w[:1].title() + word[1:] for w in (word, dotted))}
+
+
+def is_among(keys: pd.DataFrame, items: pd.DataFrame) -> pd.Series:
+    """Whether some item has each row's values in these columns."""
+    found = pd.MultiIndex.from_frame(keys).isin(pd.MultiIndex.from_frame(items[list(keys)]))
+    return pd.Series(found, keys.index)
 
 
 def match_copies(left: pd.DataFrame, right: pd.DataFrame, key: list[str]) -> pd.DataFrame:

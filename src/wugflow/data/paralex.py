@@ -23,7 +23,8 @@ _OWN = {"lexeme": "lexeme", "tag": "cell"}
 def read_paralex(
     package: Package, source: LexiconSource, properties: Sequence[str], audit: Audit
 ) -> Table:
-    """It has the role `segmented` if its forms are the standard's `phon_form`."""
+    """Two roles are mere marks: `cited`, as its lemmas are citation forms, and `segmented` if
+    its forms are the standard's `phon_form`."""
     columns = {role: name for role, name in source.columns.items() if role not in properties}
     stated = source.model_copy(update={"columns": _OWN | columns})
     table = read_table(stated, Layout(list(_OWN), ["form", "count"]), package["forms"])
@@ -54,6 +55,7 @@ def read_paralex(
     rivals = forms.duplicated(["lexeme", "tag"], keep=False) & lemmas.notna()
     audit.flag("overabundant forms", forms["form"][rivals], "each has the nearest citation form")
     table = table.with_role("lemma", lemmas).where(lemmas.notna())
+    table = replace(table, roles=table.roles | {"cited": table.roles["lemma"]})
     if "orth_form" in table and column != "orth_form":
         table = table.with_role("spelled_form", table["orth_form"].replace(_NO_FORM, ""))
     return table.with_role("segmented", "yes") if column.endswith("phon_form") else table
@@ -134,7 +136,7 @@ def _with_counts(
             if keys != ["form"]:
                 counts /= forms.groupby(["lexeme", "cell"])["cell"].transform("size")
             audit.read("frequencies", len(rows), f"by {' and '.join(keys)}, summed over sources")
-            return table.with_role("count", [f"{count:e}" for count in counts])
+            return table.with_amounts("count", counts)
     return table.without("count")
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wugflow.data.audit import Audit
-from wugflow.data.files import files_of, is_pattern
+from wugflow.data.files import files_of, is_pattern, name_within
 from wugflow.data.grid import read_grid
 from wugflow.data.headers import Layout, named_columns, require, with_header, with_roles
 from wugflow.data.reshaping import filtered, recoded, stacked, unfolded
@@ -46,9 +46,8 @@ def _with_participants(table: Table, source: Source, several: bool) -> Table:
     """Where no column names them, each of several files is one person's, as is a wide row."""
     if not (several or source.wide):
         return table
-    fixed = next((p for p in source.file.parents if not is_pattern(p)), Path())
     who = map_distinct(
-        table.grid["file"], lambda file: Path(file).relative_to(fixed).with_suffix("").as_posix()
+        table.grid["file"], lambda f: name_within(source.file, Path(f)).rpartition(".")[0] or f
     )
     if source.wide:
         who = (who + " " if several else "") + "line " + table.grid["line"].astype("str")
@@ -60,4 +59,5 @@ def audit_table(table: Table, audit: Audit, kept: str = "") -> None:
     audit.flag("title lines skipped", table.titles, name)
     if table.filtered:
         audit.read("rows filtered out", table.filtered, name)
+    audit.flag("columns not kept", table.dropped, name, every=True)
     audit.flag("columns not used", table.unused(), f"{name}{kept}", every=True)

@@ -1,5 +1,6 @@
 """The steps that bring any export to one row for each form: they can be combined freely."""
 
+import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,8 +13,7 @@ from wugflow.errors import InputError, suggest
 from wugflow.settings.inputs import Source
 
 _PLACE = ["file", "line"]
-# jsPsych's surveys save an answer as {"Q0":6}.
-_SINGLE_ANSWER = r'^\{\s*"[^"]*"\s*:\s*(?:"([^"]*)"|([^",:{}\[\]]*))\s*\}$'
+_MOST_OTHER_COLUMNS = 50
 
 
 def item_pattern(template: str) -> re.Pattern[str]:
@@ -36,11 +36,20 @@ def item_pattern(template: str) -> re.Pattern[str]:
     return re.compile("".join(parts), re.IGNORECASE | re.DOTALL)
 
 
-def lengthened(table: Table, labels: list[str], template: str, value: str) -> Table:
-    """Wide to long: a row for each filled cell of the columns whose labels fit the template."""
+def lengthened(
+    table: Table, labels: list[str], template: str, value: str, wanted: set[str]
+) -> Table:
+    """Wide to long: a row for each filled cell of the columns whose labels fit the template.
+
+    Each row repeats the other columns, so of many only the first are kept, and those whose headers
+    are `wanted`.
+    """
     matches = {i: item_pattern(template).fullmatch(label) for i, label in enumerate(labels)}
     items = pd.DataFrame({i: found.groupdict() for i, found in matches.items() if found}).T
     others = [i for i in matches if i not in items.index]
+    dropped = [i for i in others[_MOST_OTHER_COLUMNS:] if header_key(table.header[i]) not in wanted]
+    others = sorted(set(others) - set(dropped))
+    table = replace(table, dropped=[table.header[i] for i in dropped])
     cells = table.grid[list(items.index)].to_numpy()
     rows, columns = np.nonzero(cells != "")
     grid = table.grid[[*others, *_PLACE]].set_axis([*range(len(others)), *_PLACE], axis=1)
@@ -73,13 +82,13 @@ def stacked(tables: Sequence[Table], name: str) -> Table:
             )
     grid = pd.concat(grids, ignore_index=True).fillna("")
     titles = [title for table in tables for title in table.titles]
-    return Table(name, grid, list(columns.values()), tables[0].roles, titles)
+    return replace(tables[0], name=name, grid=grid, header=list(columns.values()), titles=titles)
 
 
 def recoded(table: Table, source: Source) -> Table:
     grid = table.grid.copy(deep=False)
     for role in table.roles.keys() & {"rating", "response"}:
-        grid[table.roles[role]] = table[role].str.replace(_SINGLE_ANSWER, r"\1\2", regex=True)
+        grid[table.roles[role]] = map_distinct(table[role], _single_answer)
     for column, codes in source.recode.items():
         new = {_value_key(old): value for old, value in codes.items()}
         position = table.position(column)
@@ -90,18 +99,31 @@ def recoded(table: Table, source: Source) -> Table:
     return replace(table, grid=grid)
 
 
+def _single_answer(text: str) -> str:
+    """jsPsych's surveys save an answer as {"Q0": 6}."""
+    try:
+        [answer] = json.loads(text).values() if text.startswith("{") else [text]
+    except ValueError:
+        return text
+    return answer.strip() if isinstance(answer, str) else json.dumps(answer)
+
+
 def filtered(table: Table, source: Source) -> Table:
     passes = pd.Series(True, index=table.grid.index)
     for rules, wanted in ((source.keep, True), (source.drop, False)):
         for column, values in rules.items():
-            keys = map_distinct(table[column], _value_key)
+            # Capitals can be all that tells two words or two people apart.
+            named = (table.roles.get(role) for role in ("lemma", "form", "participant"))
+            exact = table.position(column) in named and set(values) <= set(table[column])
+            key = str if exact else _value_key
+            keys = map_distinct(table[column], key)
             for value in values:
-                if not (keys == _value_key(value)).any():
+                if not (keys == key(value)).any():
                     raise InputError(
                         f"{table.name}: the filter on {column!r} names {value!r}, which no row "
                         f"has. {suggest(value, table[column].unique())}"
                     )
-            passes &= keys.isin([_value_key(value) for value in values]) == wanted
+            passes &= keys.isin(list(map(key, values))) == wanted
     for column, least in source.at_least.items():
         enough = table.where(passes).numbers(column, blanks=True) >= least
         passes = enough.reindex(passes.index, fill_value=False)

@@ -51,6 +51,8 @@ class Table:
     titles: list[str] = field(default_factory=list)
     used: frozenset[int] = frozenset()
     """Columns without a role that served all the same, as in a filter."""
+    dropped: list[str] = field(default_factory=list)
+    """The headers of columns that were not kept."""
     filtered: int = 0
     """How many rows the filters took out."""
 
@@ -100,6 +102,9 @@ class Table:
         grid[position] = grid[position].astype("str")
         roles, used = self.roles | {role: position}, self.used | set(self.roles.values())
         return replace(self, grid=grid, header=[*self.header, header], roles=roles, used=used)
+
+    def with_amounts(self, role: str, amounts: Iterable[float]) -> "Table":
+        return self.with_role(role, [f"{amount:.17e}" for amount in amounts])
 
     def without(self, role: str) -> "Table":
         return replace(self, roles={r: p for r, p in self.roles.items() if r != role})

@@ -39,7 +39,7 @@ def read_scored(
     listed = read_wugs(wugs, conventions) if wugs else None
     table = read_export(measure, conventions, listed, audit)
     files = {name: read_score_file(source, conventions) for name, source in sources.items()}
-    if not listed and not lists_forms(table, measure):
+    if not listed and not (lists_forms(table, measure) and "form" in table.roles):
         listed = _scored_by_all(table, list(files.values()))
         audit.read("forms to choose among", len(listed), "those that every score file has")
 

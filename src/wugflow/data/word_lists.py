@@ -30,11 +30,18 @@ def read_word_list(source: LexiconSource, inputs: Inputs, audit: Audit) -> Table
         lambda column: are_tags(column, inputs.tag),
     )
     table = read_table(source, layout)
+    for role in table.roles.keys() & {"count", "share"} - source.columns.keys():
+        if (
+            as_numbers(table[role].str.rstrip(" %").str.replace(r"[ ,.]", "", regex=True))
+            .isna()
+            .all()
+        ):
+            table = table.without(role)
     audit_table(table, audit)
     _refuse_ids(table)
     if not any(table.header):
         _check_headless(table, inputs.tag, audit)
-    table = _without_gaps(table, audit)
+    table = _with_lone_amounts(_without_gaps(table, audit), source)
     varies = not table.roles.keys().isdisjoint(["tag", "count", "share", "rival", "lexeme"])
     several = table["form"].nunique() > 1.5 * table["lemma"].nunique()
     if several and not varies and (table.unused() or not inputs.tag):
@@ -94,6 +101,25 @@ def _without_gaps(table: Table, audit: Audit) -> Table:
     return table.where(~missing)
 
 
+def _with_lone_amounts(table: Table, source: LexiconSource) -> Table:
+    """Of variants in several columns, one share is the first's, and one count is the lexeme's."""
+    lone = [
+        r
+        for r in ("share", "count")
+        if not isinstance(named := source.columns.get(r), list) or len(named) == 1
+    ]
+    for role in (role for role in lone if "pair" in table.roles and role in table.roles):
+        amounts = table.amounts(role)
+        groups = amounts.groupby(table["pair"])
+        first, sizes = groups.transform("first"), groups.transform("size")
+        if role == "share":
+            amounts = amounts.fillna(((100 if amounts.max() > 1 else 1) - first) / (sizes - 1))
+        else:
+            amounts = first if "share" in table.roles else first / sizes
+        table = table.with_amounts(role, amounts)
+    return table
+
+
 def _variants_apart(table: Table, audit: Audit) -> Table:
     """`a/b` is two forms, where lemmas are not written with that sign."""
     signed = table["lemma"].str.contains("/|, ")
@@ -109,9 +135,9 @@ def _variants_apart(table: Table, audit: Audit) -> Table:
     variants = pd.concat([table["form"][~joined], forms.explode()]).sort_index(kind="stable")
     sizes = variants.groupby(level=0).transform("size").to_numpy()
     apart = table.rows(variants.index).with_role("form", variants.to_numpy())
-    for role in table.roles.keys() & {"count", "share"}:
-        divided = table.amounts(role)[variants.index].to_numpy() / sizes
-        apart = apart.with_role(role, [f"{amount:e}" for amount in divided])
+    # Beside shares, one count on all the variants is taken for the lexeme's.
+    for role in [role for role in ("share", "count") if role in table.roles][:1]:
+        apart = apart.with_amounts(role, table.amounts(role)[variants.index].to_numpy() / sizes)
     return apart
 
 

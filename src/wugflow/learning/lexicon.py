@@ -37,9 +37,13 @@ class Entries(NamedTuple):
 def entries_of(table: pd.DataFrame, view: View) -> Entries:
     properties = [PROPERTY + name for name in view.properties]
     forms = table[table["dataset"].isin([TRAIN, HELDOUT])]
-    forms = forms.assign(weight=_weights(forms, view), held_out=forms["dataset"] == HELDOUT)
+    forms = forms.assign(
+        weight=_weights(forms[forms["learnt"]], view), held_out=forms["dataset"] == HELDOUT
+    )
+    forms["weight"] = forms["weight"].where(forms["learnt"], forms["share"].fillna(1.0))
     forms = forms.loc[
-        forms["weight"] > 0, [*ENTRY, *PATTERNS, *properties, "weight", "held_out", "learnt"]
+        forms["weight"] > 0,
+        [*ENTRY, *PATTERNS, *properties, "weight", "held_out", "learnt", "share"],
     ]
     entry = forms.groupby([*ENTRY, *properties]).ngroup()
     # An entry that both datasets have is the lexicon's.
@@ -47,9 +51,9 @@ def entries_of(table: pd.DataFrame, view: View) -> Entries:
     forms, groups = forms[own], forms[own].groupby(entry[own])
     entries = forms[~entry[own].duplicated()].set_axis(entry[own].unique()).sort_index()
     entries["held_out"] = groups["held_out"].all()
-    if table["share"].notna().any():
+    if (divided := entries.pop("share").notna()).any():
         # Rounding hides the order in which homophones were added up.
-        entries["weight"] = groups["weight"].sum().round(9).clip(lower=1e-9)
+        entries.loc[divided, "weight"] = groups["weight"].sum().round(9).clip(lower=1e-9)
     learnt = entries.pop("learnt")
     if not learnt.any():
         raise InputError(f"No form has a count of {view.min_count:g}. Lower `min_count`.")
@@ -66,7 +70,7 @@ def _weights(forms: pd.DataFrame, view: View) -> pd.Series:
         )
     if not view.min_count and view.weighting == "types":
         return forms["share"].fillna(1.0)
-    variants = [forms[key] for key in ("learnt", "lexeme", *DIRECTION)]
+    variants = [forms[key] for key in ("lexeme", *DIRECTION)]
     counts = forms["count"].fillna(0)
     kept = counts.groupby([*variants, forms["tap2"]]).transform("sum") >= view.min_count
     shares = forms["share"] * kept
@@ -76,7 +80,7 @@ def _weights(forms: pd.DataFrame, view: View) -> pd.Series:
     tokens = (counts * kept).groupby(variants).transform("sum")
     weights = shares * (np.log1p(tokens) if view.weighting == "log_tokens" else tokens)
     # The votes still add up to the number of lexemes, so that rules are no surer for them.
-    counted = forms["learnt"] & (weights > 0)
+    counted = weights > 0
     return weights * shares[counted].sum() / weights[counted].sum()
 
 

@@ -11,14 +11,15 @@ from wugflow.settings.models import View
 def methods(languages: list[LanguageResults]) -> list[str]:
     first = languages[0]
     patterns = first.patterns["settings"]
+    variables = f"{patterns['variables']} variable" + "s" * (patterns["variables"] > 1)
     versions = ", ".join(
         f"{name} {version}" for name, version in first.evaluation["versions"].items()
     )
     return [
         " ".join(map(_data, languages)),
         "Broad and fine alternation patterns (BAPs and FAPs) were computed as in Calderone, "
-        "Hathout and Bonami (2021) from the lexicon and the wugs together, without their "
-        f"ratings. A FAP had at most {patterns['variables']} variable(s), and its word patterns "
+        "Hathout and Bonami (2021) from the real words and any wugs that the experimenter "
+        f"listed, without the responses. A FAP had at most {variables}, and its word patterns "
         f"had to match more than {100 * patterns['coverage']:g}% of a column.",
         _models(languages),
         "Each model's scores were entered in a beta regression with a logit link, response ~ score "
@@ -38,15 +39,18 @@ def methods(languages: list[LanguageResults]) -> list[str]:
 def _data(language: LanguageResults) -> str:
     sizes, inputs = language.description["sizes"], language.inputs
     sentences = [
-        f"For {language.name}, models learnt from a lexicon of {sizes['rows']:,} rows, of "
+        f"For {language.name}, the lexicon had {sizes['rows']:,} rows, of "
         f"{sizes['lexemes']:,} lexemes."
     ]
-    if sizes["rows_with_shares"]:
+    if sizes["divided_rows"]:
         sentences.append("A lexeme's variants divided its weight by their counts or shares.")
     if merged := [f"{a} as {b or 'nothing'}" for a, b in inputs["same_segments"].items() if a != b]:
         sentences.append(f"Segments were merged by reading {', '.join(merged)}.")
     if inputs["predict_from"] != ["lemma"]:
-        sentences.append(f"Forms were predicted from {' and '.join(inputs['predict_from'])}.")
+        sentences.append(
+            f"Forms were predicted from {' and '.join(inputs['predict_from'])}, and lexemes "
+            "that lacked one of those were left out."
+        )
     if any(record["real_words"]["accuracy_n"] for record in language.scores.values()):
         sentences.append(
             f"Accuracy was measured on words from a further {sizes['further_rows']:,} rows."

@@ -43,9 +43,13 @@ def is_current(results: Path, step: Step, request: dict[str, Any]) -> bool:
     )
 
 
-def forget(results: Path, step: Step) -> None:
-    """Make a step run again."""
-    _write(results, step.name, Receipt(None, receipt_of(results, step.name).wrote))
+def forget(results: Path, forced: list[Step], planned: list[Step]) -> None:
+    """Make steps run again. Models that have left the study must not stand in for them."""
+    names = {step.name for step in forced}
+    if any(step.stage == "train" for step in forced):
+        names |= set(_trainings(results)) - {step.name for step in planned}
+    for name in names:
+        _write(results, name, Receipt(None, receipt_of(results, name).wrote))
 
 
 def commit(results: Path, step: Step, request: dict[str, Any], scratch: Path) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from wugflow.data.files import blob_id, files_of
+from wugflow.data.files import blob_id, files_of, name_within
 from wugflow.layout import LanguageFolder
 from wugflow.reruns.code import code_hash
 
@@ -51,10 +51,14 @@ class Step:
         return {**_with_hashes(self.settings), "inputs": inputs, "code": code}
 
 
+def _is_frame(source: dict[str, Any]) -> bool:
+    return isinstance(source.get("file"), Path) and source.get("frame") is not None
+
+
 def _paths(value: Any) -> Iterator[Path]:
     if isinstance(value, Path):
         yield value
-    elif isinstance(value, dict) and value.get("frame") is None:
+    elif isinstance(value, dict) and not _is_frame(value):
         for item in value.values():
             yield from _paths(item)
 
@@ -62,10 +66,10 @@ def _paths(value: Any) -> Iterator[Path]:
 def _with_hashes(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
-    if value.get("frame") is not None:
+    if _is_frame(value):
         return value | {"file": str(value["file"]), "frame": True}
     return {
-        key: [[file.name, _hash(file)] for file in files_of(item)]
+        key: [[name_within(item, file), _hash(file)] for file in files_of(item)]
         if isinstance(item, Path)
         else _with_hashes(item)
         for key, item in value.items()

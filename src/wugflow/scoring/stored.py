@@ -5,6 +5,7 @@ from functools import cached_property
 import pandas as pd
 
 from wugflow.data.conventions import Conventions
+from wugflow.data.files import blob_id
 from wugflow.layout import DESCRIPTION, LanguageFolder
 from wugflow.learning.lexicon import digests, entries_of
 from wugflow.learning.migration import with_sources
@@ -46,8 +47,11 @@ class Stored:
 
     def _digests(self, model: str) -> dict[str, str]:
         view = read_spec(self.folder.model(model)).view
-        if found := read_json(self.folder.digests)["digests"].get(view.key):
-            return dict(found)
+        record = read_json(self.folder.digests) if self.folder.digests.exists() else {"inputs": {}}
+        # A run may have stopped between the tables and their digests.
+        tables = {blob_id(self.folder.patterns), blob_id(self.folder.conventions)}
+        if set(record["inputs"].values()) == tables and view.key in record["digests"]:
+            return dict(record["digests"][view.key])
         if not set(view.properties) <= set(self.conventions.properties):
             return {}
         return digests(entries_of(self.table, view), self.conventions.transcription.features)

@@ -32,6 +32,20 @@ Weighting = Literal["types", "log_tokens", "tokens"]
 TRAIN, HELDOUT, DEV, TEST = DATASETS = ("train", "dev", "judgements.dev", "judgements.tst")
 WUG_SETS = {DEV: "dev", TEST: "tst"}
 """Datasets (c) and (d), and their names in score files."""
+ROLES = {
+    "lemma",
+    "form",
+    "tag",
+    "lexeme",
+    "spelling",
+    "spelled_form",
+    "count",
+    "share",
+    "n",
+    "item",
+}
+ROLES |= {"rating", "response", "chosen", "participant", "class", "score", "segment"}
+"""What a column can be for. The readers make two more, `pair` and `rival`."""
 TASK_SCALE = (0.0, 7.0)
 
 
@@ -63,6 +77,12 @@ class Source(Settings):
             return {**value, "file": "DataFrame", "frame": value["file"]}
         return {"file": value} if isinstance(value, str | Path) else value
 
+    def mentioned(self) -> list[str]:
+        """The columns that its settings name."""
+        roles = ([c] if isinstance(c, str) else c or [] for c in self.columns.values())
+        named = [*self.recode, *self.keep, *self.drop, *self.at_least]
+        return [*named, *(column for columns in roles for column in columns)]
+
     def under(self, folder: Path, language: str = "{language}") -> Self:
         file = Path(str(self.file).replace("{language}", language)).expanduser()
         return self.model_copy(update={"file": folder / file})
@@ -84,6 +104,9 @@ class Measure(Source):
     min_people: PositiveInt = 2
     covariates: Values = []
     interactions: Values = []
+
+    def mentioned(self) -> list[str]:
+        return [*super().mentioned(), *self.covariates, *self.interactions]
 
     @field_validator("scale")
     @classmethod
@@ -132,6 +155,23 @@ class Inputs(Settings):
     min_count: float | None = Field(default=None, ge=0, exclude=True)
     settings: dict[str, dict[str, Any]] = Field(default={}, exclude=True)
     """These three are for the language's models; `Study.model` applies them."""
+
+    @field_validator("properties")
+    @classmethod
+    def _no_role(cls, names: list[str]) -> list[str]:
+        for name in (name for name in names if name.lower() in {*ROLES, "pair", "rival"}):
+            raise ValueError(
+                f"`{name}` has another use. Call the property `word_{name}`, and give its files "
+                f"`columns: {{word_{name}: {name}}}`"
+            )
+        return names
+
+    @field_validator("same_segments")
+    @classmethod
+    def _no_null(cls, same: dict[str, str]) -> dict[str, str]:
+        if "null" in same.values():
+            raise ValueError('to leave a segment out, write ""')
+        return same
 
     def under(self, folder: Path) -> Self:
         """The same inputs, with file names taken as relative to `folder`."""

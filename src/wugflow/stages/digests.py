@@ -14,4 +14,4 @@ def digests(task: Task) -> None:
         key: lexicon.digests(lexicon.entries_of(stored.table, View(**view)), features)
         for key, view in task.settings["views"].items()
     }
-    write_json({"digests": found}, task.out.digests)
+    write_json({"inputs": task.record["inputs"], "digests": found}, task.out.digests)

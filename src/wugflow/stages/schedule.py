@@ -6,14 +6,14 @@ from wugflow.stages.plan import Plan
 
 
 class Schedule:
-    """Ask about any job but those that prepare a language only once these have all run."""
-
     def __init__(self, plan: Plan) -> None:
         self.plan, self.results = plan, plan.study.results
         self.makers = {
             path: job for job, steps in plan.jobs.items() for step in steps for path in step.writes
         }
         self.forced: set[str] = set()
+        self.prepared = True
+        """Whether all languages will have been prepared before any other job is asked about."""
         self._due: dict[str, bool] = {}
         self._trainers: dict[str, str] = {}
 
@@ -40,9 +40,8 @@ class Schedule:
 
     def _needs(self, job: str) -> list[str]:
         makers = (self.makers.get(path, job) for step in self.plan.jobs[job] for path in step.reads)
-        return [
-            m for m in dict.fromkeys(makers) if m != job and self.plan.jobs[m][0].stage != "read"
-        ]
+        needs = [maker for maker in dict.fromkeys(makers) if maker != job]
+        return [m for m in needs if not (self.prepared and self.plan.jobs[m][0].stage == "read")]
 
     def _trainings(self, job: str) -> list[str]:
         return [

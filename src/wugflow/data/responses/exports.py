@@ -85,34 +85,30 @@ def _with_words(table: Table, wugs: Table | None, measure: Measure) -> Table:
 
 
 def _with_count(table: Table, measure: Measure) -> Table:
-    """A column headed `frequency` or `n` is a count only where no other reading is left."""
-    header = header_key(table.header[table.roles["count"]]) if "count" in table.roles else ""
-    by_person, stated = "participant" in table.roles, measure.columns.keys()
-    if header.startswith("count") and by_person and "count" not in stated:
-        raise InputError(
-            f"{table.name} has both participants and a `count`. If a row stands for that many "
-            "responses, set `columns: {count: count}`; if not, `columns: {count: null}`."
-        )
-    surely_other = (
-        by_person
-        or measure.kind == "rating"
-        or not table.roles.keys().isdisjoint(["share", "chosen"])
+    """A column headed `count`, `frequency` or `n` may count responses, or be a mere covariate."""
+    roles, rated = table.roles, measure.kind == "rating"
+    means = rated and not measure.aggregate
+    if "n" in roles and not means and roles.keys().isdisjoint(["count", "share"]):
+        table = replace(table, roles=table.without("n").roles | {"count": roles["n"]})
+    if "count" not in table.roles or measure.columns.get("count") or measure.columns.get("n"):
+        return table
+    header = table.header[table.roles["count"]]
+    plain = header_key(header).startswith("count")
+    people = "participant" in roles and bool(table.header[roles["participant"]])
+    frequency = header_key(header) != "n" and not plain
+    if (people and not plain) or (
+        frequency and (rated or not roles.keys().isdisjoint(["share", "chosen"]))
+    ):
+        return table.without("count")
+    # A table of counts has each answer once, and names nobody.
+    answers = [p for role, p in table.roles.items() if role not in ("count", "n", "participant")]
+    if "participant" not in roles and (plain or not table.grid.duplicated(answers).any()):
+        return table
+    nobody = "" if people else ", participant: null"
+    raise InputError(
+        f"{table.name}: if a row stands for as many responses as `{header}` says, set `columns: "
+        f"{{count: {header}{nobody}}}`. If it is one, set `columns: {{count: null, n: null}}`."
     )
-    if header and not header.startswith("count") and "count" not in stated:
-        if not surely_other and "response" in table.roles and _repeats(table):
-            surely_other = True
-        table = table.without("count") if surely_other else table
-    if by_person and "n" not in stated:
-        table = table.without("n")
-    alone = table.roles.keys().isdisjoint(["count", "share"])
-    if "n" in table.roles and alone and (measure.kind != "rating" or measure.aggregate):
-        return table.with_role("count", table["n"]).without("n")
-    return table
-
-
-def _repeats(table: Table) -> bool:
-    words = [table.roles[role] for role in ("lemma", "response", "tag") if role in table.roles]
-    return bool(table.grid.duplicated(words).any())
 
 
 def _with_answers(table: Table, measure: Measure, layout: Layout) -> Table:
@@ -150,8 +146,7 @@ def _with_form(table: Table, layout: Layout) -> Table:
         (counts > totals) | (counts.notna() & ~(totals > 0)),
         lambda row: f"the count {table['count'][row]} cannot be out of n = {table['n'][row]!r}.",
     )
-    shares = [f"{share:.17e}" for share in counts / totals]
-    return table.with_role("share", shares).without("count").without("response")
+    return table.with_amounts("share", counts / totals).without("count").without("response")
 
 
 def _ticks(table: Table) -> pd.Series:

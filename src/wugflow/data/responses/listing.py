@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
 from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.conventions import Conventions
-from wugflow.data.items import items_of, key_of, wug_properties
-from wugflow.data.matching import Matcher, tidied
+from wugflow.data.items import KEY, items_of, key_of, wug_properties
+from wugflow.data.matching import Matcher, is_among, tidied
 from wugflow.data.table import BLANK, Table, map_distinct
 from wugflow.errors import InputError
 from wugflow.phonology.segments import MAX_SEGMENTS
 from wugflow.settings.inputs import Measure
 
 Exports = Mapping[str, tuple[Measure, Table]]
+_LEMMA = ["lemma_key", "cell"]
 
 
 def read_items(
@@ -24,17 +26,30 @@ def read_items(
     listings = (listed_forms(t, m, conventions) for m, t in exports.values() if lists_forms(t, m))
     listed = wugs or next(listings, None)
     items = items_of(listed, conventions, unseen).assign(produced=False) if listed else None
-    for measure, table in () if wugs else exports.values():
-        if lists_forms(table, measure) or (items is not None and measure.kind == "choice"):
-            continue
-        if items is not None:
-            lemmas = Matcher(items, conventions).keys(table, "lemma")["lemma_key"]
-            table = table.where(~lemmas.isin(items["lemma_key"]))
-        if table and (produced := produced_forms(table, measure, conventions, items is None)):
-            items = pd.concat(
-                [items, items_of(produced, conventions, unseen).assign(produced=True)]
+    for measure, table in exports.values() if items is None else ():
+        if measure.kind == "choice":
+            raise InputError(
+                f"{table.name} does not say which forms people chose among. Name their columns, as "
+                "in `columns: {form: [left, right]}`, or a file of lemmas and forms under `wugs`."
             )
-    assert items is not None
+    typed = (
+        [] if wugs else [export for export in exports.values() if export[0].kind == "production"]
+    )
+    produced = []
+    for measure, table in typed:
+        if items is not None:
+            asked = Matcher(items, conventions).keys(table, "lemma")[_LEMMA]
+            table = table.where(~is_among(asked, items))
+        if table and (forms := produced_forms(table, measure, conventions)):
+            produced.append(items_of(forms, conventions, unseen).assign(produced=True))
+    if produced:
+        items = pd.concat([items, pd.concat(produced).drop_duplicates(KEY).sort_values(KEY)])
+    if items is None:
+        measure, table = typed[0]
+        raise InputError(
+            f"{table.name}: no form was given by {measure.min_people} people. Lower `min_people`, "
+            "or name a file of lemmas and forms under `wugs`."
+        )
     items = _with_shown_properties(items.reset_index(drop=True), exports, conventions)
     return items.assign(row=items.index)
 
@@ -45,14 +60,13 @@ def _with_shown_properties(
     """A lemma that people were shown with other properties has its forms with those too."""
     for _, table in exports.values():
         if shown := list(wug_properties(table, conventions)):
-            lemma = ["lemma_key", "cell"]
-            asked = Matcher(items, conventions).keys(table, "lemma")[[*lemma, *shown]]
-            asked = asked.drop_duplicates().sort_values([*lemma, *shown])
+            asked = Matcher(items, conventions).keys(table, "lemma")[[*_LEMMA, *shown]]
+            asked = asked.drop_duplicates().sort_values([*_LEMMA, *shown])
             items = items.reindex(columns=list(dict.fromkeys([*items, *shown])))
             items = items.astype(dict.fromkeys(shown, "str"))
             new = asked.merge(items[list(asked)].drop_duplicates(), how="left_anti")
             forms = items.drop(columns=shown)
-            added = new.merge(forms.drop_duplicates(key_of(forms)), on=lemma)
+            added = new.merge(forms.drop_duplicates(key_of(forms)), on=_LEMMA)
             # Forms that were listed without the property give way to those with it.
             unstated = items[shown].isna().any(axis=1) & items["lemma_key"].isin(added["lemma_key"])
             items = pd.concat([items[~unstated], added], ignore_index=True)
@@ -67,7 +81,8 @@ def has_trials(table: Table, measure: Measure) -> bool:
 
 
 def lists_forms(table: Table, measure: Measure) -> bool:
-    return "form" in table.roles or (measure.kind == "choice" and "count" in table.roles)
+    """Whether it has forms that the experimenter chose. Productions have those that people did."""
+    return measure.kind != "production" and not table.roles.keys().isdisjoint(["form", "count"])
 
 
 def listed_forms(table: Table, measure: Measure, conventions: Conventions) -> Table:
@@ -90,13 +105,8 @@ def listed_forms(table: Table, measure: Measure, conventions: Conventions) -> Ta
     return table.where(~found.duplicated())
 
 
-def produced_forms(table: Table, measure: Measure, conventions: Conventions, needed: bool) -> Table:
-    """The forms that at least `min_people` gave, in alphabetical order."""
-    if measure.kind == "choice":
-        raise InputError(
-            f"{table.name} does not say which forms people chose among. Name their columns, as in "
-            "`columns: {form: [left, right]}`, or a file of lemmas and forms under `wugs`."
-        )
+def produced_forms(table: Table, measure: Measure, conventions: Conventions) -> Table:
+    """The forms that at least `min_people` gave."""
     transcription = conventions.transcription
 
     def written(answer: str) -> str:
@@ -104,27 +114,33 @@ def produced_forms(table: Table, measure: Measure, conventions: Conventions, nee
         word = tidied(answer, transcription) if usable else ""
         return transcription.lower(word) if transcription.lowercase else word
 
-    forms = map_distinct(table["response"], written)
+    forms = map_distinct(table["form" if "form" in table.roles else "response"], written)
     found = _keys(table, forms, conventions).assign(form=forms, lemma=table["lemma"])
-    found["people"] = table.amounts("count") if "count" in table.roles else 1
+    found["people"] = _people(table, measure)
     key = key_of(found)
     if "participant" in table.roles:
-        found["people"] = ~found.assign(who=table["participant"]).duplicated([*key, "who"])
+        again = found.assign(who=table["participant"]).duplicated([*key, "people", "who"])
+        found["people"] = (found["people"] > 0) & ~again
     found["typed"] = found.groupby([*key, "form"])["form"].transform("size")
     enough = (found.groupby(key)["people"].transform("sum") >= measure.min_people) & (forms != "")
     chosen = found[enough].sort_values(
         [*key, "typed", "form", "lemma"], ascending=[*[True] * 3, False, True, True]
     )
-    if chosen.empty and needed:
-        raise InputError(
-            f"{table.name}: no form was given by {measure.min_people} people. Lower `min_people`, "
-            "or name a file of lemmas and forms under `wugs`."
-        )
     listed = table.with_role("form", forms).rows(chosen.drop_duplicates(key).index)
     # A form given under one value of a property is a rival under the others too.
     for role in (*conventions.properties, "spelled_form"):
         listed = listed.without(role)
     return listed
+
+
+def _people(table: Table, measure: Measure) -> pd.Series:
+    """How many each row stands for. A share without n is taken for enough."""
+    if "share" in table.roles:
+        given = table.amounts("share") * (table.amounts("n") if "n" in table.roles else np.inf)
+        return (given / (measure.scale[1] if isinstance(measure.scale, tuple) else 1)).round()
+    if "count" in table.roles:
+        return table.amounts("count")
+    return table["chosen"] != "" if "chosen" in table.roles else pd.Series(1, table.grid.index)
 
 
 def _keys(table: Table, forms: pd.Series, conventions: Conventions) -> pd.DataFrame:

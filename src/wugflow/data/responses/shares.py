@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wugflow.data.audit import Audit
-from wugflow.data.matching import Matcher
+from wugflow.data.matching import Matcher, is_among
 from wugflow.data.responses.trials import Answers, audit_people, covariates, trials_of
 from wugflow.data.table import BLANK, Table, header_key, map_distinct
 from wugflow.errors import InputError
@@ -32,12 +32,12 @@ def read_shares(
 
     lemma = [column for column in matcher.key(table, keys) if column != "form_key"]
     listed = matcher.items.drop_duplicates([*lemma, "form_key"])
-    asked = pd.MultiIndex.from_frame(keys[lemma]).isin(pd.MultiIndex.from_frame(listed[lemma]))
+    asked = is_among(keys[lemma], listed)
     if produced:
         audit.flag("lemmas with no form that enough people gave", table["lemma"][~asked].unique())
         table, keys, items = table.where(asked), keys[asked], items[asked]
     else:
-        _refuse_unlisted(table, pd.Series(~asked, keys.index))
+        _refuse_unlisted(table, ~asked)
     if measure.kind == "choice" or "pair" in table.roles or items.isna().all():
         _refuse_strays(table, items.isna(), role)
     strays = table[role][items.isna()]
@@ -46,6 +46,14 @@ def read_shares(
     audit.flag("responses that match no form", frequent, "they stay in the denominator")
 
     prompts, responses = _prompts(table, keys[lemma], items, listed)
+    lone = responses["prompt"].drop_duplicates(keep=False)
+    table.refuse(
+        prompts.isin(lone) & (measure.kind == "choice"),
+        lambda row: (
+            f"only one form is listed for {table['lemma'][row]!r}, which is no choice. Give its "
+            "rival a row, if only with a count of 0, or list both under `wugs`."
+        ),
+    )
     found = pd.DataFrame({"prompt": prompts, "item": items})
     if "share" in table.roles:
         return Answers(_given_shares(table, measure, found, responses), pd.DataFrame()), items
@@ -108,10 +116,6 @@ def _picked(table: Table, keys: pd.DataFrame, matcher: Matcher, audit: Audit) ->
         blank = table["response"].isin(BLANK)
     count = picked.groupby(pair).transform("sum")
     first = ~pair.duplicated()
-    table.refuse(
-        ~pair.duplicated(keep=False),
-        lambda row: f"this trial offers only {table['form'][row]}. Fill in its rival.",
-    )
     if "response" in table.roles:
         _refuse_strays(table, (count == 0) & ~blank & first, "response")
     audit.flag("blank responses", table.places((count == 0) & first))
@@ -137,7 +141,11 @@ def _given_shares(
 ) -> pd.DataFrame:
     shares = table.amounts("share")
     if isinstance(measure.scale, tuple):
-        shares = (shares - measure.scale[0]) / (measure.scale[1] - measure.scale[0])
+        low, high = measure.scale
+        plain = ~table["share"].str.endswith("%")
+        if high >= 100 and shares[plain].max() <= 1:
+            raise InputError(f"{table.name}: no share exceeds 1. Remove `scale`.")
+        shares = shares.mask(plain, (shares - low) / (high - low))
     table.refuse(
         ~shares.between(0, 1) & shares.notna(),
         lambda row: (
