@@ -1,7 +1,6 @@
 """Small simulated lexicons for the tests of models. Each letter is a segment."""
 
 import random
-from importlib import import_module
 
 import pandas as pd
 
@@ -9,6 +8,7 @@ from wugflow.learning.model import Lexicon
 from wugflow.patterns.alignment import bap
 from wugflow.phonology.features import ipa_features
 from wugflow.settings.base import defaults
+from wugflow.settings.kinds import model_class
 from wugflow.settings.models import MODELS
 
 FEATURES = ipa_features("ptkbdgszmnlaieou")
@@ -47,10 +47,9 @@ def suffixed(lemmas, suffix, *arguments, **columns):
 
 
 def new(kind, **settings):
-    entry = MODELS[kind]
-    model = getattr(import_module(f"wugflow.models.{kind}"), entry.name)
+    model = model_class(MODELS[kind][0])
     small = TINY if kind in NETWORKS else {}
-    return model(entry.settings(**defaults()[kind] | small | settings))
+    return model(model.Settings(**defaults()[kind] | small | settings))
 
 
 def fitted(kind, train, features=FEATURES, *, heldout=None, tested=(), seed=0, **settings):

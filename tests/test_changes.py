@@ -64,7 +64,7 @@ def test_long_words_do_not_explode():
 def test_candidates_include_the_real_form(language, share):
     study = load_study(WORKFLOW / "studies" / "sigmorphon2021.yaml", TASK)
     rows = read_language(study.inputs[language]).rows
-    changes = Changes(rows[rows["dataset"] == TRAIN])
+    changes = Changes(rows[rows["dataset"] == TRAIN].assign(weight=1.0))
     real = rows[rows["dataset"] == HELDOUT].head(2000)
     found = [row.tap2 in changes.forms(row.tap1, row.cell, 20) for row in real.itertuples()]
     assert sum(found) >= share * len(found)

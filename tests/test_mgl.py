@@ -185,12 +185,14 @@ def test_reproduces_the_tasks_winner():
     aic = 0
     for name, settings in winner.items():
         language = read_language(study.inputs[name])
-        train, wugs = (language.rows[language.rows["dataset"] == d] for d in (TRAIN, DEV))
+        train, wugs = (
+            language.rows[language.rows["dataset"] == d].assign(weight=1.0) for d in (TRAIN, DEV)
+        )
         features = language.conventions.transcription.features
         scores = fitted(train, features, **SIMPLE, **settings).score(wugs)
         published = pd.read_csv(
             DATA / "published_scores" / f"{name}.mingen.dev.tsv", sep="\t", header=None
         )
         assert np.corrcoef(scores, published.iloc[:, -1])[0, 1] >= 0.95
-        aic += fit_beta(language.responses["unit"], wugs["tap1"], scores).aic
+        aic += fit_beta(language.responses["value"] / 7, wugs["tap1"], scores).aic
     assert aic <= -285

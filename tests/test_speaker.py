@@ -110,9 +110,11 @@ def test_speaker_beats_the_tasks_winner():
     aic = {}
     for name in ("nld", "deu", "eng"):
         language = read_language(study.inputs[name])
-        train, wugs = (language.rows[language.rows["dataset"] == d] for d in (TRAIN, DEV))
+        train, wugs = (
+            language.rows[language.rows["dataset"] == d].assign(weight=1.0) for d in (TRAIN, DEV)
+        )
         model = fitted("speaker", train, language.conventions.transcription.features)
-        aic[name] = fit_beta(language.responses["unit"], wugs["tap1"], model.score(wugs)).aic
+        aic[name] = fit_beta(language.responses["value"] / 7, wugs["tap1"], model.score(wugs)).aic
     assert aic["eng"] < -103.1 and aic["deu"] < -127.6 and aic["nld"] < -58.5
     assert sum(aic.values()) <= -320
 
