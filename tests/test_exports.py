@@ -35,6 +35,18 @@ def export(tmp_path):
     ("lines", "settings"),
     [
         (QUALTRICS, {"wide": "* - {lemma}: {form}", "columns": {"participant": "ResponseId"}}),
+        ([*QUALTRICS[:2], *QUALTRICS[3:]], {"wide": "* - {lemma}: {form}"}),
+        (["subject,item,rating", "1,Q1,6", "1,Q2,2", "2,Q1,4", "2,Q2,3"], {"wugs": WUGS}),
+        (
+            [
+                "lemma,form,rating",
+                "1,glork,glorken,6",
+                "2,glork,glorks,2",
+                "3,glork,glorken,4",
+                "4,glork,glorks,3",
+            ],
+            {},
+        ),
         (QUALTRICS, {"wide": "{item}", "wugs": WUGS, "keep": {"item": ["Q1", "Q2"]}}),
         (
             ["Timestamp,Rate [glork > glorken],Rate [glork > glorks]", "1,good,2", "2,4,3", "3,,"],
@@ -59,6 +71,7 @@ def export(tmp_path):
             [
                 "#",
                 "# 1. Who, and, what.",
+                "h1,intro,Start",
                 "h1,x,Start,glork,glorken",
                 "h1,Choice,6,glork,glorken",
                 "# More.",
@@ -151,6 +164,12 @@ def test_choices(export, lines, settings):
     assert values(language, "n") == {"glorken": 4, "glorks": 4}
 
 
+def test_a_slider_between_rivals_that_change_sides(export):
+    lines = [line.replace("response", "share") for line in keyed(*"7311")]
+    found = export(lines, kind="choice", scale=[1, 7], **OFFERED)
+    assert values(found)["glorken"] == pytest.approx((1 + 4 / 6 + 0 + 1) / 4)
+
+
 def test_shares_without_n(export):
     language = export(["lemma,form,share", "glork,glorks,0.4"], WUGS, kind="choice")
     assert values(language) == {"glorken": 0.6, "glorks": 0.4}
@@ -176,6 +195,8 @@ def test_a_form_has_a_share_in_each_pair_that_offered_it(export):
         (["lemma,form,share", "glork,glorks,40", "glork,glorken,60"], {}, "line 2: .*percentages"),
         (["lemma,form,share", "glork,glorks,.4", "glork,glorken,.4"], {}, "add up to 0.80"),
         (["lemma,form,count", "glork,glorks,.4", "glork,glorken,.6"], {}, "no whole number"),
+        (["who,lemma,response,n", "a,glork,glorks,9"], {"wugs": WUGS}, "count: null"),
+        (keyed('"left', "left", 'left"', "left"), OFFERED, "line 2: a quote opens here"),
         (long("chosen", *"11"), {}, "more than one chosen"),
     ],
 )
@@ -201,6 +222,8 @@ def typed(lemma, *answers):
         (["dəlp|dəlplər|PL", "NA|NA|PL"], "gəlk", "gəlklər", ["Gəlklər", "GƏLKLƏR"]),
         (["dɔlp|dɔlps|PL"], "gɔlk", "gɔlks", ["Gɔlks", "ɡɔlks."]),
         (["bär|bären|PL"], "bast", "bäste", ['{"Q0":"B\\u00e4ste "}', '{"Q0": "\\"Bäste\\""}']),
+        (["λόγος|λόγοι|PL"], "τάρα", "τάρες", ["ΤΑΡΕΣ"]),
+        (["braț|brați|PL"], "drat", "drați", ["draţi", "Draţi"]),
         (["nul|nuls|PL"], "nul", "null", ["null"]),
     ],
 )

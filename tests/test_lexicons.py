@@ -78,6 +78,11 @@ def test_without_counts_each_form_counts_once(lexicon):
     assert weights(found) == dict.fromkeys(["mapa", "mape", "napa", "nape"], 1)
     with pytest.raises(InputError, match="need token counts"):
         weights(found, weighting="log_tokens")
+    found = lexicon(
+        *(f"burn|burned{sign}burnt|PST" for sign in (",", "; ", " ~ ", "، ")), "a|b (c)|PST"
+    )
+    assert set(weights(found)) == {"burned", "burnt", "b␣(c)"}
+    assert findings(found)["forms with signs that their lemmas lack"].number == 1
     with pytest.raises(InputError, match="line 1: 'kelmen/s' seems to shorten"):
         lexicon("kelm|kelmen/s|PL")
 
@@ -211,8 +216,9 @@ def test_what_is_ambiguous_is_named(lexicon, lines, tag, message):
         lexicon(*lines, tag=tag)
 
 
-def test_a_first_line_that_may_be_a_header_is_flagged(lexicon):
-    found = findings(lexicon("egyes|többes", *WORDS, tag="PL"))
+@pytest.mark.parametrize("header", ["egyes|többes", "Einzahl|Mehrzahl", "単数|複数"])
+def test_a_first_line_that_may_be_a_header_is_flagged(lexicon, header):
+    found = findings(lexicon(header, *WORDS, tag="PL"))
     assert found["first lines that may be headers"].detail.endswith("lexicon line 1")
 
 
@@ -258,4 +264,5 @@ def test_paralex_with_a_missing_column_or_rival_analyses(tmp_path):
     twice = package(tmp_path, forms=[[header, *rows]])
     with pytest.raises(InputError, match=r"line 3: .* `drop: {analysis_tag: \[narrow\]}`"):
         read(twice)
-    assert len(read({"file": twice, "drop": {"analysis_tag": "narrow"}}).forms) == 2
+    for rule in ("keep", "drop"):
+        assert len(read({"file": twice, rule: {"analysis_tag": "narrow"}}).forms) == 2

@@ -65,6 +65,13 @@ def test_no_command_writes_over_its_input(tmp_path, line):
     assert result_files(tmp_path) == before
 
 
+def test_scores_do_not_replace_the_lexicon_that_they_come_from(tmp_path):
+    lexicon = shutil.copy(EXAMPLE / "eng.train", tmp_path)
+    wugflow.train(lexicon, "m4", results=tmp_path / "res", language="x")
+    line = ["score", EXAMPLE / "eng.judgements.tst", "--results", "res", "--model", "m4"]
+    assert "is an input" in python("-m", "wugflow", *line, "-o", lexicon, cwd=tmp_path, fails=True)
+
+
 def test_training_from_python_is_as_careful(tmp_path):
     (tmp_path / "x").mkdir()
     mine = write(tmp_path / "x" / "patterns.parquet", "mine")

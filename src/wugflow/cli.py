@@ -146,7 +146,7 @@ def score(
 ) -> None:
     """Score new wugs with a trained model, in the task's submission format."""
     source = {"file": wugs, "columns": _lists(column), "sheet": sheet, "encoding": encoding}
-    _guard(output, wugs, results=results)
+    _guard(output, wugs, results=results, studied=True)
     scored = wugflow.score(
         source, results=results, model=model, language=language, tag=tag, code=code or ()
     )
@@ -211,7 +211,7 @@ def inflect(
     output: Table = None,
 ) -> None:
     """List the likely forms of a nonce lemma, ranked by the first model."""
-    _guard(output, results=results)
+    _guard(output, results=results, studied=True)
     forms = wugflow.inflect(
         " ".join(lemma),
         results=results,
@@ -295,13 +295,16 @@ def _lists(settings: list[str] | None) -> dict[str, list[str]]:
     return found
 
 
-def _guard(output: Path | None, *inputs: Path | None, results: Path | None = None) -> None:
-    """Refuse an output that is one of the command's inputs."""
+def _guard(
+    output: Path | None, *inputs: Path | None, results: Path | None = None, studied: bool = False
+) -> None:
+    """Refuse an output that is one of the command's inputs or, if `studied`, of its results."""
     if output and output.exists():
         from wugflow.data.files import files_of
-        from wugflow.reruns.guard import opened_files, refuse_inputs
+        from wugflow.reruns.guard import opened_files, refuse_inputs, was_read
 
         files = [file for path in inputs if path for file in files_of(path)]
+        files += [output] if results and studied and was_read(output, results) else []
         refuse_inputs([output], files + (opened_files(results) if results else []), "Change -o.")
 
 

@@ -36,10 +36,10 @@ def read_grid(path: Path, source: Source) -> tuple[pd.DataFrame, str]:
         grid = _of_frame(source.frame)
     elif path.suffix.lower() in workbooks.SUFFIXES:
         grid = _of_rows(_sheet(path, source.sheet), path)
-    elif path.suffix.lower() == ".json":
-        grid = _of_frame(_records(_read_text(path, source.encoding), path))
+    elif (text := _read_text(path, source.encoding)).startswith("[{") or path.suffix == ".json":
+        grid = _of_frame(_records(text, path))
     else:
-        rows, separator = _text_rows(_read_text(path, source.encoding), path)
+        rows, separator = _text_rows(text, path)
         grid = _of_rows(rows, path)
     grid = grid.astype("str").fillna("").apply(_tidy)
     grid = grid[(grid != "").any(axis=1)]
@@ -86,14 +86,14 @@ def _sheet(path: Path, name: str | None) -> Rows:
 
 
 def _records(text: str, path: Path) -> pd.DataFrame:
-    """A list of trials, as jsPsych saves it. Values become what its CSV files would have."""
+    """A list of trials, as jsPsych saves it, or one on each line, as JATOS does."""
     try:
         return pd.DataFrame(
             {
                 key: v if isinstance(v, str) else json.dumps(v, ensure_ascii=False)
                 for key, v in record.items()
             }
-            for record in json.loads(text)
+            for record in json.loads(re.sub(r"}]\s*\[{", "},{", text))
         )
     except (ValueError, AttributeError, TypeError):
         raise InputError(
@@ -178,6 +178,11 @@ def _csv_rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[tupl
     start = 1
     try:
         for row in reader:
+            inner = (line for cell in row for line in cell.split("\n")[1:])
+            if reader.line_num > start and any(
+                s.count(separator) >= len(row) - 1 > 1 for s in inner
+            ):
+                raise csv.Error("a quote opens here and takes in the rows below")
             yield start, row
             start = reader.line_num + 1
     except csv.Error as error:

@@ -34,7 +34,6 @@ _HEADER_WORDS = re.compile(
     r"|wug|nonce|input|output|source|target|ipa|nom|gen|nominative|genitive|v[12]|x[12]|col\w*\d"
     rf"|{'|'.join(alias for role in ('lemma', 'form') for alias in HEADERS[role])})\b"
 )
-_QUALTRICS = '{"ImportId"'
 _TITLE_ROWS = 20
 
 
@@ -94,7 +93,8 @@ def with_header(raw: Table, source: Source, layout: Layout, separator: str) -> T
             f"under `columns`. {_wide_hint(layout)}If it is no header, set `header: false`.",
         )
     if doubt or source.header:
-        table = _below(raw, top, start)
+        table = _below(raw, top, start, ragged=doubt)
+        table = replace(table, titles=_titles(top[: start + doubt]))
         table = replace(table, roles=_by_position(table, named, layout))
     if not named:
         _check_positions(table, layout, separator)
@@ -118,7 +118,9 @@ def _header_row(
     numbers = [column.isdecimal() for columns in named.values() for column in columns]
     if source.frame is not None or not all(numbers) or not (layout.positions or numbers):
         return best
-    return best if len(found[best] & set(layout.required)) >= min(2, len(layout.required)) else None
+    required = len(found[best] & set(layout.required))
+    sure = required >= min(2, len(layout.required)) or (required and len(found[best]) > 2)
+    return best if sure or _qualtrics_rows(top) else None
 
 
 def with_roles(table: Table, source: Source, layout: Layout) -> Table:
@@ -182,18 +184,34 @@ def _wide_header(raw: Table, top: list[list[str]], template: str) -> int:
     return int(np.argmax(matches))
 
 
-def _below(raw: Table, top: list[list[str]], start: int) -> Table:
+def _qualtrics_rows(top: list[list[str]]) -> int:
+    """Qualtrics has three rows of headers, or two in a workbook. The first has the names."""
+    if len(top) > 2 and top[2][0].startswith('{"ImportId"'):
+        return 3
+    return 2 * ([row[0] for row in top[:2]] == ["StartDate", "Start Date"])
+
+
+def _below(raw: Table, top: list[list[str]], start: int, ragged: bool = False) -> Table:
     header, titles, end = top[start], _titles(top[:start]), start + 1
-    # Qualtrics has three rows of headers. The first has the names that its users know.
-    if len(top) > 2 and top[2][0].startswith(_QUALTRICS):
-        header, titles, end = top[0], [], 3
+    if end_of_qualtrics := _qualtrics_rows(top):
+        header, titles, end = top[0], [], end_of_qualtrics
     body = raw.grid.iloc[end:]
     # Files joined end to end repeat their header.
     body = body[(body[list(range(len(header)))] != header).any(axis=1)]
     last = max(i for i, cell in enumerate(header) if cell)
+    if last == len(header) - 2 and len(body) > 1 and _has_row_names(body, last + 1):
+        header, last = ["", *header[:-1]], last + 1
     table = replace(raw, grid=body, header=header, titles=titles)
-    _refuse_extra(table, last + 1)
+    if not ragged:
+        _refuse_extra(table, last + 1)
     return table
+
+
+def _has_row_names(body: pd.DataFrame, extra: int) -> bool:
+    """R's write.table numbers the rows in a column that has no header."""
+    return bool(
+        (body[extra] != "").all() and (body[0] == np.arange(1, len(body) + 1).astype(str)).all()
+    )
 
 
 def _by_position(table: Table, named: dict[str, list[str]], layout: Layout) -> dict[str, int]:
@@ -234,8 +252,6 @@ def _is_header(table: Table) -> bool:
     words = [table.roles[role] for role in ("lemma", "form") if role in table.roles]
     if len(words) < 2 or rest.empty:
         return False
-    if rest[0].head(2).str.startswith(_QUALTRICS).any():
-        return True
     a, b = (header_key(first[column]) for column in words)
     # A real word and its form, such as `verb` and `verbs`, mostly begin or end alike.
     if all(map(_HEADER_WORDS.search, (a, b))) and not (a in b or b in a):

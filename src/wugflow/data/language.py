@@ -119,6 +119,12 @@ def read_language(inputs: Inputs, unofficial: Sequence[str] = ()) -> Language:
         audit.flag(
             "wugs listed again", pairs(items[items.duplicated(key_of(items))]), "each copy is kept"
         )
+        spellings = items.groupby(key_of(items))["spelled_form"].transform("nunique")
+        audit.flag(
+            "wugs that differ only in spelling",
+            items["spelled_form"][spellings > 1],
+            "their responses are pooled",
+        )
         if undecided:
             audit_particles(conventions.transcription, items, audit)
         for name, (measure, table) in exports.items():

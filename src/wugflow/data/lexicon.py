@@ -61,7 +61,7 @@ def read_lexicon(inputs: Inputs, audit: Audit) -> RealWords:
     _audit_repeats(forms, audit)
     if not inputs.heldout:
         forms.loc[_held_out(forms, inputs.holdout), "dataset"] = HELDOUT
-        held = "whole lexemes, for accuracy alone; wugs are scored with the whole lexicon"
+        held = "rows of whole lexemes, for accuracy alone; wugs are scored with the whole lexicon"
         audit.read("held out", (forms["dataset"] == HELDOUT).sum(), held)
     values = {name: sorted(set(lexemes[PROPERTY + name]) - {""}) for name in inputs.properties}
     for name, known in values.items():

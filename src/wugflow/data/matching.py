@@ -21,7 +21,9 @@ def tidied(answer: str, transcription: Transcription) -> str:
     'Wugs'
     """
     signs = [s for s in answer if unicodedata.category(s)[0] in "PZ" or s in "`´"]
-    return answer.strip("".join(s for s in signs if s not in transcription.inventory))
+    ends = "".join(s for s in signs if s not in transcription.inventory)
+    # A hyphen in front makes it an affix, which is no form.
+    return answer.rstrip(ends).lstrip(ends.replace("-", ""))
 
 
 class Matcher:
@@ -97,14 +99,17 @@ class Matcher:
 
 
 def _closed(word: str) -> str:
-    return normalise(word).replace(" ", "")
+    # Romanian keyboards have either a cedilla or a comma below.
+    return normalise(word).replace(" ", "").translate(str.maketrans("șțȘȚ", "şţŞŢ"))
 
 
 def _capitalised(form: str) -> set[str]:
-    """As a phone or the caps lock key would have it, in Turkish or any other language."""
+    """As a phone or the caps lock key would have it, in Turkish, Greek or any language."""
     word = _closed(form)
     dotted = word.replace("i", "İ")
-    return {word.upper(), dotted.upper(), *(w[:1].title() + word[1:] for w in (word, dotted))}
+    unaccented = word.translate(str.maketrans("άέήίόύώ", "αεηιουω"))
+    initials = (w[:1].title() + word[1:] for w in (word, dotted))
+    return {word, word.upper(), dotted.upper(), unaccented.upper(), *initials}
 
 
 def is_among(keys: pd.DataFrame, items: pd.DataFrame) -> pd.Series:

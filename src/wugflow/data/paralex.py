@@ -68,8 +68,13 @@ def _side_table(package: Package, name: str, key: str, source: Source) -> pd.Dat
     plain = Source(file=package[name][0], encoding=source.encoding)
     table = read_table(plain, Layout([key]), package[name])
     columns = {header: table.grid[i] for i, header in enumerate(table.header)}
-    if "frequency" in columns:
-        columns["frequency"] = table.amounts("frequency")
+    # Early versions of the standard headed a frequency `value`.
+    if amount := next(
+        (h for h in ("frequency", "value")[: 1 + (name == "frequencies")] if h in columns), None
+    ):
+        columns["frequency"] = table.amounts(amount)
+    elif name == "frequencies":
+        raise InputError(f"{table.name} has no column `frequency`. Head its numbers so.")
     return pd.DataFrame(columns).set_axis(table[key])
 
 

@@ -25,6 +25,8 @@ def read_table(
             f"{name} has a header and no rows. Fill it in, or remove it from the study."
         )
     table = with_roles(table, source, layout)
+    if several and "participant" in table.roles and (table["participant"] == "").all():
+        table = table.without("participant")
     if "participant" in layout.roles and "participant" not in table.roles.keys() | source.columns:
         table = _with_participants(table, source, several)
     if check:

@@ -118,12 +118,17 @@ def filtered(table: Table, source: Source) -> Table:
             key = str if exact else _value_key
             keys = map_distinct(table[column], key)
             for value in values:
-                if not (keys == key(value)).any():
+                if not any(key(value) in (cell, *cell.split("|")) for cell in keys.unique()):
                     raise InputError(
                         f"{table.name}: the filter on {column!r} names {value!r}, which no row "
                         f"has. {suggest(value, table[column].unique())}"
                     )
-            passes &= keys.isin(list(map(key, values))) == wanted
+            found = keys.isin(list(map(key, values)))
+            if wanted and table.header[table.position(column)].endswith("_tag"):
+                # A Paralex row can have several tags; one with none is in every analysis.
+                tags = {*map(key, values), *[""] * (column == "analysis_tag")}
+                found = keys.str.split("|").map(tags.intersection).map(bool)
+            passes &= found == wanted
     for column, least in source.at_least.items():
         enough = table.where(passes).numbers(column, blanks=True) >= least
         passes = enough.reindex(passes.index, fill_value=False)

@@ -22,9 +22,12 @@ def read_score_file(source: Source, conventions: Conventions) -> Table:
 
 
 def scores_of(
-    table: Table, items: pd.DataFrame, conventions: Conventions, audit: Audit
+    table: Table, items: pd.DataFrame, conventions: Conventions, audit: Audit, ordered: bool = True
 ) -> pd.Series:
-    """A score for each item, by id. The file may score other items too."""
+    """A score for each item, by id. The file may score other items too.
+
+    `ordered` says that the items are in the order of a list that the file may have followed.
+    """
     if (items["cell"] == "").all():
         # The responses have no tags, so items are matched by their words alone.
         table = table.without("tag")
@@ -42,8 +45,13 @@ def scores_of(
         ),
     )
     if key != key_of(items) and (given.groupby(key)["score"].nunique() > 1).any():
-        advice = "it lacks the wugs' properties, so their order must be that of the wugs"
-        audit.flag("score files matched by order", [Path(table.name).name], advice)
+        # Our own score files have the task's four columns, in the order of the wugs.
+        if not (ordered and given[key].to_numpy().tolist() == items[key].to_numpy().tolist()):
+            raise InputError(
+                f"{table.name} gives one form several scores, but not the properties that they are "
+                "for. Add those columns, or name the `wugs` whose order it follows."
+            )
+        audit.read("scores matched by their order", len(given), Path(table.name).name)
     matched = match_copies(items[[*key, "lemma", "form"]], given[[*key, "score"]], key)
     # An item that the wug file repeats may be scored just once.
     scores = matched.groupby(key)["score"].ffill()

@@ -183,5 +183,11 @@ class Table:
                     dotted != "",
                     lambda row: f"the point in {text[row]!r} may mark thousands. Write no mark.",
                 )
-        self.refuse(values < 0, lambda row: f"the {column} {text[row]} is negative. Correct it.")
+        self.refuse(
+            values < 0,
+            lambda row: (
+                f"the {column} {text[row]} is negative. "
+                f"Correct it, or set `columns: {{{column}: null}}`."
+            ),
+        )
         return values

@@ -56,8 +56,11 @@ def read_scored(
     exports = {"": (measure, table)}
     items = read_items(listed, exports, conventions, {}).assign(id=lambda items: items["row"])
     measured = read_measure(measure.kind, measure, table, Matcher(items, conventions), audit)
-    items = items[items["id"].isin(measured.responses["item"])]
-    scores = {name: scores_of(file, items, conventions, audit) for name, file in files.items()}
+    if not (wugs and properties):
+        items = items[items["id"].isin(measured.responses["item"])]
+    scores = {
+        name: scores_of(file, items, conventions, audit, bool(wugs)) for name, file in files.items()
+    }
     return Scored(items, measured, scores)
 
 

@@ -1,6 +1,5 @@
 """A lexicon's file, as a table with one real form on each row."""
 
-import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein, Prefix
 
@@ -17,7 +16,7 @@ from wugflow.settings.inputs import Inputs, LexiconSource
 _OPTIONAL = ["tag", "lexeme", "count", "share", "spelling", "spelled_form"]
 _TASK_COLUMNS = ["lemma", "form", "tag", "spelling", "spelled_form"]
 _NO_FORM = [*BLANK, "?", "#DEF#", "#MISSING#"]
-_ALTERNATIVES = r"\s*/\s*|,\s+"
+_BETWEEN = "/,;~|،、"
 
 
 def read_word_list(source: LexiconSource, inputs: Inputs, audit: Audit) -> Table:
@@ -73,11 +72,13 @@ def _check_headless(table: Table, tag: str | None, audit: Audit) -> None:
             "the third column holds numbers, where tags are expected. Set `tag`, and "
             "`columns: {count: 3}` if they are counts; or else `columns: {tag: 3}`.",
         )
-    top = table.where(table.grid.index.isin(table.grid.index[:30]))
-    likeness = list(map(Levenshtein.normalized_similarity, top["lemma"], top["form"]))
+    # A header's two words seldom begin or end alike in the way that a lemma and its form do.
+    words = list(zip(table["lemma"].head(200), table["form"].head(200), strict=True))
+    alike = [(a[:1] == b[:1], a[-1:] == b[-1:]) for a, b in words]
     tags = table["tag"] if "tag" in table.roles else pd.Series([0, 0])
     odd_tag = (tags == tags.iloc[0]).sum() == 1 and len(tags) > 2
-    if odd_tag or ("tag" not in table.roles and likeness[0] < min(0.4, np.median(likeness) / 1.5)):
+    odd_start = not alike[0][0] and alike.count(alike[0]) <= max(1, len(alike) / 10) < len(alike)
+    if odd_tag or ("tag" not in table.roles and odd_start):
         first = table.grid.index == table.grid.index[0]
         audit.flag(
             "first lines that may be headers", table.places(first), "if so, set `header: true`"
@@ -122,12 +123,24 @@ def _with_lone_amounts(table: Table, source: LexiconSource) -> Table:
 
 def _variants_apart(table: Table, audit: Audit) -> Table:
     """`a/b` is two forms, where lemmas are not written with that sign."""
-    signed = table["lemma"].str.contains("/|, ")
-    joined = table["form"].str.contains(r"[^\s/]\s*(?:/|, )\s*[^\s/]") & ~signed
-    if not joined.any() or signed.mean() > 0.01:
+    marked = table.where(table["form"].str.contains(f"[{_BETWEEN}(]"))
+    if not marked:
+        return table
+    signs = "".join(
+        s for s in _BETWEEN if table["lemma"].str.contains(s, regex=False).mean() <= 0.01
+    )
+    split = [
+        _alternatives(*words, signs) for words in zip(marked["lemma"], marked["form"], strict=True)
+    ]
+    forms = pd.Series(split, marked.grid.index)
+    whole = forms.map(len) == 1
+    odd = marked["form"][whole & ~marked["lemma"].str.contains(f"[{_BETWEEN}(]")]
+    audit.flag("forms with signs that their lemmas lack", odd, "if they are variants, write a/b")
+    forms = forms[~whole]
+    joined = pd.Series(table.grid.index.isin(forms.index), table.grid.index)
+    if not joined.any():
         return table
     audit.read("rows with several variants", joined.sum(), "each became a row of its own")
-    forms = table["form"][joined].str.split(_ALTERNATIVES, regex=True)
     table.refuse(
         forms.map(_is_abbreviated),
         lambda row: f"{table['form'][row]!r} seems to shorten a variant. Write each one in full.",
@@ -139,6 +152,16 @@ def _variants_apart(table: Table, audit: Audit) -> Table:
     for role in [role for role in ("share", "count") if role in table.roles][:1]:
         apart = apart.with_amounts(role, table.amounts(role)[variants.index].to_numpy() / sizes)
     return apart
+
+
+def _alternatives(lemma: str, form: str, signs: str) -> list[str]:
+    """Signs other than a slash can be letters, so what they part must be alike."""
+    for sign in (sign for sign in signs if sign in form and sign not in lemma):
+        first, *others = parts = [part.strip() for part in form.split(sign)]
+        alike = all(Levenshtein.normalized_similarity(first, other) >= 0.25 for other in others)
+        if all(parts) and (sign == "/" or f"{sign} " in form.replace(f" {sign}", "") or alike):
+            return parts
+    return [form]
 
 
 def _is_abbreviated(variants: list[str]) -> bool:

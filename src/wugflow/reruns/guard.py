@@ -6,6 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from wugflow.data.files import blob_id
 from wugflow.errors import InputError
 from wugflow.layout import RECEIPTS, LanguageFolder, log_of
 from wugflow.reruns.receipts import receipt_of
@@ -27,6 +28,12 @@ def opened_files(results: Path) -> list[Path]:
     folder = LanguageFolder(Path(), "*")
     patterns = (folder.patterns, folder.candidates, folder.data / "*", folder.model("*") / "*")
     return [file for pattern in patterns for file in results.glob(str(pattern))]
+
+
+def was_read(file: Path, results: Path) -> bool:
+    """Whether a run read this very content. Its records have hashes, and no paths."""
+    records = results.glob(str(LanguageFolder(Path(), "*").description))
+    return file.is_file() and any(blob_id(file).encode() in path.read_bytes() for path in records)
 
 
 def _identity(path: Path) -> tuple[int, int]:

@@ -47,6 +47,9 @@ def read_export(
     else:
         require(table, ["lemma"], layout)
         table = _with_answers(table, measure, layout)
+    if "count" in table.roles:
+        counted = f"{table.header[table.roles['count']] or 'count'} in {measure.file.name}"
+        audit.read("responses given as counts", table.amounts("count").sum(), counted)
     named = {table.position(name) for name in (*measure.covariates, *measure.interactions)}
     audit_table(replace(table, used=table.used | named), audit, ", kept as covariates")
     # Instructions and breaks have rows too.
@@ -100,11 +103,12 @@ def _with_count(table: Table, measure: Measure) -> Table:
         frequency and (rated or not roles.keys().isdisjoint(["share", "chosen"]))
     ):
         return table.without("count")
-    # A table of counts has each answer once, and names nobody.
+    # A table of counts has each answer once, names nobody and has nothing else.
     answers = [p for role, p in table.roles.items() if role not in ("count", "n", "participant")]
-    if "participant" not in roles and (plain or not table.grid.duplicated(answers).any()):
+    bare = not table.unused() and not table.grid.duplicated(answers).any()
+    if "participant" not in roles and (plain or bare):
         return table
-    nobody = "" if people else ", participant: null"
+    nobody = ", participant: null" * ("participant" in roles and not people)
     raise InputError(
         f"{table.name}: if a row stands for as many responses as `{header}` says, set `columns: "
         f"{{count: {header}{nobody}}}`. If it is one, set `columns: {{count: null, n: null}}`."

@@ -40,7 +40,8 @@ def read_shares(
         _refuse_unlisted(table, ~asked)
     if measure.kind == "choice" or "pair" in table.roles or items.isna().all():
         _refuse_strays(table, items.isna(), role)
-    strays = table[role][items.isna()]
+    given = table.amounts("count") > 0 if "count" in table.roles else True
+    strays = table[role][items.isna() & given]
     counts = strays.value_counts()
     frequent = counts.index.repeat(counts)
     audit.flag("responses that match no form", frequent, "they stay in the denominator")
@@ -146,6 +147,10 @@ def _given_shares(
         if high >= 100 and shares[plain].max() <= 1:
             raise InputError(f"{table.name}: no share exceeds 1. Remove `scale`.")
         shares = shares.mask(plain, (shares - low) / (high - low))
+    if "participant" in table.roles and "pair" in table.roles:
+        # The rivals may change sides from row to row.
+        rest = 1 - shares.groupby(table["pair"]).transform("first")
+        shares = shares.fillna(rest)
     table.refuse(
         ~shares.between(0, 1) & shares.notna(),
         lambda row: (
@@ -153,6 +158,11 @@ def _given_shares(
             "scale, as in `scale: [0, 100]` for percentages."
         ),
     )
+    if "participant" in table.roles:
+        # A scale between two forms, for each person.
+        shares = shares.groupby([found["prompt"], found["item"]]).transform("mean")
+        first = ~found.duplicated()
+        table, found, shares = table.where(first), found[first], shares[first]
     table.refuse(
         found.duplicated() & found["item"].notna(),
         lambda row: f"{table['form'][row]} has a share above. Give each form one, or give counts.",
@@ -166,7 +176,8 @@ def _given_shares(
             "lemma; if it counts those with each form, set `columns: {count: n, share: null}`."
         ),
     )
-    given = found.assign(value=shares).join(covariates(table, measure)).dropna(subset="item")
+    given = found.assign(value=shares).dropna(subset="item")
+    given = given if "participant" in table.roles else given.join(covariates(table, measure))
     responses = responses.merge(given.astype({"item": int}), how="left")
     responses["n"] = responses["prompt"].map(sizes.groupby(prompt).max())
     totals = shares.groupby(prompt).sum(min_count=1)
@@ -176,7 +187,8 @@ def _given_shares(
         prompt.map((totals > 1 + _ROUNDING) | short),
         lambda row: (
             f"the shares of {table['lemma'][row]} add up to {totals[prompt[row]]:.2f}. Correct "
-            "them or, if other answers were possible, set `kind: production`."
+            + "them."
+            + " If other answers were possible, set `kind: production`." * bool(short[prompt[row]])
         ),
     )
     # In a choice, the one form that has no share gets the rest.
