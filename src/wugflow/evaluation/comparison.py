@@ -1,140 +1,153 @@
 """Several models against one measure of one set of wugs."""
 
-import zlib
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from wugflow.evaluation.beta import BetaFit, Vector, fit_beta, is_constant, standardise
-from wugflow.evaluation.correlations import (
-    lemma_spearman,
-    noise_ceiling,
-    pearson,
-    resampled_pearson,
-    spearman,
-)
+from wugflow.evaluation.additions import additions
+from wugflow.evaluation.agreement import Agreement
+from wugflow.evaluation.arrays import Vector, is_constant
+from wugflow.evaluation.correlations import pearson
+from wugflow.evaluation.designs import mixed_design, task_design
+from wugflow.evaluation.gain import gain
+from wugflow.evaluation.measurement import Measurement, Scores, item_scores, predictions
+from wugflow.evaluation.notes import note
+from wugflow.evaluation.regression import Regression, Result
+from wugflow.evaluation.tables import EARNED, NO_MODEL, Comparison, table
+from wugflow.settings.evaluation import EvaluationSettings
 
-MIN_ITEMS = 5
-REVERSED = "higher scores go with lower responses"
-STATISTICS = ("delta_aic", "pearson")
-"""Those that get intervals."""
-COLUMNS = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "measure", "aic_intercept"]
-COLUMNS += [f"{statistic}_{end}" for statistic in STATISTICS for end in ("low", "high")]
-COLUMNS += ["lemma_spearman", "ceiling", "seeds", "aic_seed_sd", "pearson_seed_sd", "note"]
-
-
-class Comparison(NamedTuple):
-    models: pd.DataFrame
-    classes: pd.DataFrame
-    resamples: pd.DataFrame
-    """Each model's `STATISTICS` in each resample. All models share the resamples."""
-    items: pd.DataFrame
-    """Each model's score for each item, and how far the response lies from what it predicts."""
-
-
-def interval(values: Any) -> tuple[float, float]:
-    low, high = pd.Series(values).quantile([0.025, 0.975])
-    return low, high
+__all__ = ["Comparison", "Measurement", "Scores", "compare"]
 
 
 def compare(
-    responses: pd.DataFrame,
-    individual: pd.DataFrame,
-    scores: dict[str, pd.DataFrame],
-    resamples: int,
+    measurement: Measurement, scores: Mapping[str, Scores], settings: EvaluationSettings
 ) -> Comparison:
-    """`scores` has each model's `score` and `seed_N` columns, indexed by the items' `row`."""
-    responses = responses.set_index("row")
-    measure = _Measure(responses, resamples)
-    ceiling = noise_ceiling(individual, responses["aggregate"].iloc[0])
-    models, classes, draws, items = [], [], [], []
-    for name, table in scores.items():
-        table = table.loc[responses.index]
-        score = table["score"]
-        summary, resampled = measure.evaluate(score)
-        models.append({"model": name, "ceiling": ceiling, **summary, **measure.seed_spread(table)})
-        draws.append(pd.DataFrame({"model": name, "resample": range(resamples), **resampled}))
-        classes += [
-            (name, kind, len(y), pearson(score[y.index], y), spearman(score[y.index], y))
-            for kind, y in responses["value"].groupby(responses["class"], sort=False)
-        ]
-        found = responses[["value", "class"]].assign(model=name, score=score)
-        items.append(found.assign(residual=measure.residuals(score)).reset_index())
-    return Comparison(
-        pd.DataFrame(models).assign(measure=responses["measure"].iloc[0]).reindex(columns=COLUMNS),
-        pd.DataFrame(classes, columns=["model", "class", "n", "pearson", "spearman"]),
-        pd.concat(draws),
-        pd.concat(items),
-    )
+    comparer = _Comparer(measurement, settings)
+    for name, own in scores.items():
+        comparer.add(name, own)
+    return comparer.finish()
 
 
-class _Measure:
-    def __init__(self, responses: pd.DataFrame, resamples: int) -> None:
-        self.value, self.unit, self.lemmas = (responses[c] for c in ("value", "unit", "lemma_key"))
-        self.lemma, names = pd.factorize(self.lemmas, sort=True)
-        # Seeded by the lemmas, so that languages draw independently and can be summed.
-        rng = np.random.default_rng(zlib.crc32(" ".join(names).encode()))
-        chances = np.full(len(names), 1 / len(names))
-        self.draws: Vector = rng.multinomial(len(names), chances, resamples).astype(float)
-        self.obstacle = ""
-        if self.unit.isna().any():
-            self.obstacle = "no AIC: the measure has no scale"
-        elif len(responses) < MIN_ITEMS:
-            self.obstacle = f"no AIC: fewer than {MIN_ITEMS} items"
-        elif is_constant(self.value):
-            self.obstacle = "no AIC: all responses are the same"
-        self.intercept = self.fit(None)
+class _Comparer:
+    """Gathers the tables' rows, a model at a time."""
 
-    def fit(self, score: pd.Series | None) -> BetaFit | None:
-        return None if self.obstacle else fit_beta(self.unit, self.lemma, score)
-
-    def evaluate(self, score: pd.Series) -> tuple[dict[str, Any], dict[str, Vector]]:
-        summary: dict[str, Any] = {
-            "n": len(score),
-            "pearson": pearson(score, self.value),
-            "spearman": spearman(score, self.value),
-            "lemma_spearman": lemma_spearman(score, self.value, self.lemmas),
+    def __init__(self, whole: Measurement, settings: EvaluationSettings) -> None:
+        self.whole, measurement = whole, whole.informative()
+        responses = measurement.responses
+        self.used = whole.responses.index.isin(responses.index)
+        self.lemmas = pd.factorize(responses["lemma"], sort=True)[1]
+        self.agreement = Agreement(measurement) if len(responses) else None
+        self.mixed = self.task = None
+        if self.agreement and settings.mixed_models:
+            self.mixed = Regression(mixed_design(whole))
+        if self.agreement and whole.scale and not whole.has_shares:
+            self.task = Regression(task_design(whole))
+        self.of_aic = self.mixed if whole.has_shares else self.task
+        self.shared = self._facts(responses)
+        if self.agreement:
+            self.shared |= self.agreement.ceilings(settings.resamples)
+        self.results: dict[Regression, dict[str, Result]] = {
+            regression: {} for regression in (self.mixed, self.task) if regression
         }
-        resampled = {
-            "delta_aic": np.full(len(self.draws), np.nan),
-            "pearson": resampled_pearson(score, self.value, self.lemma, self.draws),
-        }
-        notes = [self.obstacle]
-        if is_constant(score):
-            notes.append("constant scores: the same as intercept only")
-        if (fit := self.fit(score)) and self.intercept:
-            delta = fit.aic - self.intercept.aic
-            summary |= {"aic": fit.aic, "delta_aic": delta, "aic_intercept": self.intercept.aic}
-            # Resampling the lemmas' log likelihoods stands in for thousands of refits.
-            gain = fit.lemma_loglik - self.intercept.lemma_loglik
-            resampled["delta_aic"] = delta - 2 * (self.draws @ gain - gain.sum())
-            if fit.slope < 0:
-                notes.append(REVERSED)
-        for statistic, values in resampled.items():
-            summary[f"{statistic}_low"], summary[f"{statistic}_high"] = interval(values)
-        return summary | {"note": join_notes(notes)}, resampled
+        self.predictions: dict[str, Vector] = {}
+        self.models: list[dict[str, Any]] = []
+        self.classes: list[dict[str, Any]] = []
+        self.items: list[pd.DataFrame] = []
+        self.replicates: list[pd.DataFrame] = []
 
-    def seed_spread(self, table: pd.DataFrame) -> dict[str, float]:
-        seeds = [column for _, column in table.filter(like="seed_").items()]
-        fits = filter(None, map(self.fit, seeds))
+    def _facts(self, responses: pd.DataFrame) -> dict[str, Any]:
+        """What every model's row starts from."""
+        why_no_aic = "mixed models are off" if self.whole.has_shares else "the measure has no scale"
         return {
-            "seeds": max(1, len(seeds)),
-            "aic_seed_sd": pd.Series([fit.aic for fit in fits], dtype=float).std(),
-            "pearson_seed_sd": pd.Series(
-                [pearson(s, self.value) for s in seeds], dtype=float
-            ).std(),
+            "kind": self.whole.kind,
+            "n": len(responses),
+            "lemmas": len(self.lemmas),
+            "classes": responses["class"].nunique(),
+            "items_left_out": (~self.used).sum(),
+            "items_at_ends": self.task.design.rows["moved"].sum() if self.task else 0,
+            "aic_family": "",
+            "aic_status": why_no_aic if len(responses) else "no form has a rival",
+            "ceiling_method": "",
+        } | dict.fromkeys(["reversed", "aic_reversed", "constant"], False)
+
+    def add(self, name: str, scores: Scores) -> None:
+        columns = item_scores(self.whole, name, scores)
+        seeds = {c: predictions(self.whole, own, scores.logarithms) for c, own in columns.items()}
+        every = seeds.pop("score")
+        row = self.shared | {"model": name, "logarithms": scores.logarithms}
+        row["seeds"] = max(len(seeds), 1)
+        residual = np.full(len(every), np.nan)
+        if self.agreement:
+            self.predictions[name] = prediction = every[self.used]
+            row |= self._evaluate(name, self.agreement, prediction)
+            row |= self._seed_spread(self.agreement, [seed[self.used] for seed in seeds.values()])
+            residual[self.used] = self.agreement.misses(prediction)
+            self.classes += [{"model": name} | own for own in self.agreement.by_class(prediction)]
+        within = self.agreement.within if self.agreement else None
+        self.models.append(row | {"note": note(row, bool(within and within.explicable))})
+        items = {"response_id": columns.index, "model": name, "score": columns["score"].to_numpy()}
+        self.items.append(pd.DataFrame(items | {"prediction": every, "residual": residual}))
+
+    def _evaluate(self, name: str, agreement: Agreement, prediction: Vector) -> dict[str, Any]:
+        correlations, parts = agreement.of(prediction)
+        row: dict[str, Any] = correlations | {"constant": is_constant(prediction)}
+        for regression, results in self.results.items():
+            results[name] = regression.fit(prediction)
+        if self.of_aic:
+            found, by_lemma = gain(self.of_aic, self.results[self.of_aic][name])
+            row |= found
+            if by_lemma is not None:
+                parts[EARNED] = by_lemma.reindex(self.lemmas, fill_value=0).to_numpy()
+        if self.whole.has_shares:
+            row["reversed"] = row["r_within"] < 0
+        else:
+            row["reversed"] = row.get("aic_reversed", row["pearson"] < 0)
+        if parts:
+            self.replicates.append(pd.DataFrame({"model": name, "lemma": self.lemmas, **parts}))
+        return row
+
+    def _seed_spread(self, agreement: Agreement, seeds: list[Vector]) -> dict[str, float]:
+        if len(seeds) < 2:
+            return {}
+        aics = [self.of_aic.fit(seed).fit.aic if self.of_aic else np.nan for seed in seeds]
+        correlations = [pearson(seed, agreement.value) for seed in seeds]
+        return {
+            "aic_seed_sd": pd.Series(aics).std(),
+            "pearson_seed_sd": pd.Series(correlations).std(),
         }
 
-    def residuals(self, score: pd.Series) -> pd.Series:
-        """From the straight line through scores and responses, in the responses' own units."""
-        centred = self.value - self.value.mean()
-        if is_constant(score):
-            return centred
-        x = standardise(score)
-        return centred - x * np.mean(x * centred)
+    def finish(self) -> Comparison:
+        models = table("models", self.models)
+        regressions = [
+            {"model": name} | regression.row(result)
+            for regression, results in self.results.items()
+            for name, result in ({NO_MODEL: regression.null} | results).items()
+        ]
+        tests = []
+        if self.mixed and (leader := _leader(models, self.results[self.mixed])):
+            tests = additions(self.mixed, self.results[self.mixed], self.predictions, leader)
+        return Comparison(
+            models,
+            table("classes", self.classes),
+            table("regressions", regressions),
+            table("additions", tests),
+            table("items", _stack(self.items)),
+            table("replicates", _stack(self.replicates)),
+        )
 
 
-def join_notes(notes: Iterable[str]) -> str:
-    return "; ".join(filter(None, notes))
+def _leader(models: pd.DataFrame, results: Mapping[str, Result]) -> str:
+    """The first in the verdict's order, of the models whose prediction the regression can use."""
+    usable = models[models["model"].map(lambda name: bool(results[name].terms)).astype(bool)]
+    rated = (models["kind"] == "rating").all()
+    for statistic in (EARNED, "pearson") if rated else ("r_within",):
+        merit = (-usable[statistic] if statistic == EARNED else usable[statistic]).dropna()
+        if len(merit):
+            return str(usable.at[merit.idxmax(), "model"])
+    return ""
+
+
+def _stack(parts: list[pd.DataFrame]) -> pd.DataFrame:
+    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()

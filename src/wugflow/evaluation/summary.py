@@ -1,64 +1,84 @@
-"""Tables across languages and across pairs of models."""
+"""Tables across languages and across pairs of models.
+
+They are made from the tables of comparisons, stacked with `language`, `dataset` and `measure`.
+"""
 
 from itertools import combinations
+from typing import Any
 
 import pandas as pd
 
-from wugflow.evaluation.comparison import REVERSED, STATISTICS, interval, join_notes
+from wugflow.evaluation.notes import REVERSED
+from wugflow.evaluation.panels import ALL, PANEL, Panel, panels, total_panels
+from wugflow.evaluation.tables import COLUMNS, EARNED, ENDS, STATISTICS, join_notes, table
+from wugflow.evaluation.wording import languages_left_out, model_caveats
 
-ALL = "all"
-PANEL = ["language", "dataset", "measure"]
-"""What one comparison of models is made within."""
+__all__ = ["ALL", "EVALUATION_COLUMNS", "PANEL", "class_table", "differences", "totals"]
+__all__ += ["with_all", "with_notes"]
 
-
-def is_reversed(models: pd.DataFrame) -> pd.Series:
-    """The AIC rewards a slope of either sign, so such a model's gain must not pass for a fit."""
-    return models["note"].astype("str").str.contains(REVERSED)
-
-
-def totals(models: pd.DataFrame, resamples: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Summed AIC and mean correlation, for each model that has a result in every language."""
-    across = ["dataset", "measure"]
-    languages = models.groupby(across)["language"].transform("nunique")
-    complete = models.groupby([*across, "model"])["language"].transform("nunique") == languages
-    chosen = models[complete & (languages > 1)]
-    draws = resamples.merge(chosen[[*PANEL, "model"]])
-
-    def total(table: pd.DataFrame, keys: list[str], sums: list[str]) -> pd.DataFrame:
-        groups = table.groupby([*across, "model", *keys], sort=False)
-        found = groups[sums].sum(skipna=False).assign(pearson=groups["pearson"].mean(skipna=False))
-        return found.reset_index().assign(language=ALL)
-
-    draws = total(draws, ["resample"], ["delta_aic"])
-    summed = total(chosen, [], ["n", "aic", "delta_aic", "aic_intercept"])
-    backwards = is_reversed(chosen).groupby([chosen[key] for key in (*across, "model")], sort=False)
-    summed["note"] = [f"in some language, {REVERSED}" if found else "" for found in backwards.any()]
-    by_model = draws.groupby([*across, "model"], sort=False)
-    for statistic in STATISTICS:
-        ends = [interval(values) for _, values in by_model[statistic]]
-        summed[f"{statistic}_low"] = [low for low, _ in ends]
-        summed[f"{statistic}_high"] = [high for _, high in ends]
-    return summed, draws
+_DIFFERENCES = {
+    statistic: [f"{name}_{end}" for end in ("difference", "low", "high")]
+    for statistic, name in zip(STATISTICS, ("aic", "pearson", "r_within"), strict=True)
+}
+_models, _note = COLUMNS["models"], COLUMNS["models"].index("note")
+EVALUATION_COLUMNS = ["language", "dataset", *_models[:6], "measure", *_models[6:_note]]
+EVALUATION_COLUMNS += ["accuracy", "accuracy_n", *_models[_note:]]
+"""Of `evaluation.tsv`. New ones go at the end, for programs that count columns."""
 
 
-def differences(models: pd.DataFrame, resamples: pd.DataFrame) -> pd.DataFrame:
-    """Each pair of models: the first minus the second, with a 95% interval."""
+def totals(models: pd.DataFrame, replicates: pd.DataFrame) -> pd.DataFrame:
+    """Rows for the language `all`: the sum of the AICs earned, and the mean correlations."""
+    rows = [
+        (panel.key, _total(panel, name))
+        for panel in total_panels(models, replicates)
+        for name in panel.models["model"].unique()
+    ]
+    labels = pd.DataFrame([key for key, _ in rows], columns=PANEL[:-1], dtype="str")
+    return labels.join(table("models", [row for _, row in rows]))
+
+
+def _total(panel: Panel, model: str) -> dict[str, Any]:
+    own = panel.models[panel.models["model"] == model]
+    row: dict[str, Any] = {"model": model, "kind": panel.key["kind"]}
+    row |= {c: own[c].sum() for c in ("n", "lemmas", "items_left_out", "items_at_ends")}
+    row |= {c: own[c].any() for c in ("reversed", "aic_reversed", "logarithms")}
+    for statistic, standing in panel.standings.items():
+        row |= dict(zip([statistic + end for end in ENDS], standing.of(model), strict=True))
+    row |= {f"delta_aic{end}": row[EARNED + end] for end in ENDS}
+    intercepts = panel.models.groupby("language")["aic_intercept"].first()
+    intercept = intercepts[panel.standings[EARNED].languages].sum(min_count=1)
+    row |= {"aic_intercept": intercept, "aic": intercept + row[EARNED]}
+    return row | {"constant": own["constant"].all(), "note": _total_note(panel, [model])}
+
+
+def _total_note(panel: Panel, models: list[str]) -> str:
+    standings = panel.standings.values()
+    own = [clause for name in models for s in standings for clause in model_caveats(panel, s, name)]
+    return join_notes([*own, *languages_left_out(panel, standings)])
+
+
+def differences(models: pd.DataFrame, replicates: pd.DataFrame) -> pd.DataFrame:
+    """Each pair of models in each language and total: the first minus the second."""
     rows = []
-    panels = models.set_index("model").groupby(PANEL, sort=False)
-    for panel, draws in resamples.groupby(PANEL, sort=False):
-        found = panels.get_group(panel)
-        backwards = is_reversed(found)
-        wide = draws.pivot(index="resample", columns="model", values=list(STATISTICS))
-        for first, second in combinations(found.index, 2):
-            row = [*panel, first, second]
-            for statistic in STATISTICS:
-                row.append(found.at[first, statistic] - found.at[second, statistic])
-                row += interval(wide[statistic, first] - wide[statistic, second])
-            rows.append(
-                [*row, join_notes(f"{m}: {REVERSED}" for m in (first, second) if backwards[m])]
-            )
-    ends = [f"{s}_{end}" for s in ("aic", "pearson") for end in ("difference", "low", "high")]
-    return pd.DataFrame(rows, columns=[*PANEL, "model", "versus", *ends, "note"])
+    for panel in panels(models, replicates):
+        backwards = set(panel.models.loc[panel.models["aic_reversed"], "model"])
+        turned = set(panel.models.loc[panel.models["reversed"], "model"])
+        for pair in combinations(panel.models["model"].unique(), 2):
+            row: dict[str, Any] = panel.key | dict(zip(("model", "versus"), pair, strict=True))
+            for statistic, columns in _DIFFERENCES.items():
+                row |= zip(columns, panel.standings[statistic].difference(*pair), strict=True)
+            notes = [
+                f"{name}: {REVERSED}" + (", so it earns no AIC" if name in backwards else "")
+                for name in pair
+                if name in backwards | turned
+            ]
+            row["note"] = _total_note(panel, list(pair)) if panel.is_total else join_notes(notes)
+            rows.append(row)
+    *early, late = _DIFFERENCES.values()
+    columns = [*PANEL[:-1], "model", "versus", *early[0], *early[1], "note", *late, "kind"]
+    numbers = [*early[0], *early[1], *late]
+    types = dict.fromkeys(columns, "str") | dict.fromkeys(numbers, "float64")
+    return pd.DataFrame(rows, columns=columns).astype(types)
 
 
 def class_table(classes: pd.DataFrame) -> pd.DataFrame:
@@ -67,44 +87,19 @@ def class_table(classes: pd.DataFrame) -> pd.DataFrame:
         return classes[["model"]]
     index = [key for key in ("language", "dataset") if classes[key].nunique() > 1] + ["model"]
     named = classes.assign(column=classes["measure"] + "_" + classes["class"])
-    table = named.pivot(index=index, columns="column", values="pearson")
+    wide = named.pivot(index=index, columns="column", values="pearson")
     order = named.drop_duplicates(index).set_index(index).index
-    return table.loc[order, named["column"].unique()].reset_index().rename_axis(columns=None)
-
-
-def aic_tables(models: pd.DataFrame) -> str:
-    """The models × languages table for the terminal, for each measure."""
-    blocks = []
-    for (dataset, measure), found in models.groupby(["dataset", "measure"], sort=False):
-        has_aic = found["aic"].notna().any()
-        table = found.pivot(
-            index="model", columns="language", values="aic" if has_aic else "pearson"
-        )
-        table = table.loc[found["model"].unique(), found["language"].unique()]
-        if has_aic:
-            table.loc["intercept only"] = found.groupby("language")["aic_intercept"].first()
-        backwards = found.loc[is_reversed(found), "model"]
-        table = table.rename(index={name: f"{name} (reversed)" for name in backwards})
-        title = "AIC (lower is better)" if has_aic else "Pearson's r"
-        digits = 1 if has_aic else 3
-        text = table.rename_axis(index=None, columns=None).rename(
-            columns={ALL: "sum" if has_aic else "mean"}
-        )
-        blocks.append(
-            f"{title} for {measure} in {dataset}\n"
-            + text.to_string(float_format=f"%.{digits}f".__mod__, na_rep="-")
-        )
-    return "\n\n".join(blocks)
+    return wide.loc[order, named["column"].unique()].reset_index().rename_axis(columns=None)
 
 
 def with_all(notes: dict[str, str]) -> dict[str, str]:
     return notes | {ALL: join_notes(dict.fromkeys(notes.values()))}
 
 
-def with_notes(table: pd.DataFrame, notes: dict[str, str]) -> pd.DataFrame:
+def with_notes(rows: pd.DataFrame, notes: dict[str, str]) -> pd.DataFrame:
     """Put each language's caveat beside every figure that rests on it."""
-    own = table["note"].fillna("") if "note" in table else [""] * len(table)
+    own = rows["note"].fillna("") if "note" in rows else [""] * len(rows)
     caveats = with_all(notes)
-    return table.assign(
-        note=[join_notes([a, caveats[b]]) for a, b in zip(own, table["language"], strict=True)]
+    return rows.assign(
+        note=[join_notes([a, caveats[b]]) for a, b in zip(own, rows["language"], strict=True)]
     )

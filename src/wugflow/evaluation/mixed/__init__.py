@@ -1,0 +1,1 @@
+"""One fitter for every mixed model: maximum likelihood under the Laplace approximation."""
