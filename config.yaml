@@ -59,7 +59,9 @@ accuracy:
   cells: tested
 
 evaluation:
-  # How often the lemmas are resampled for each interval.
+  # Whether to fit mixed models of the single responses, and test which model adds to which.
+  mixed_models: true
+  # For the ceiling of medians: how often, at most, the participants are split into halves.
   resamples: 2000
   # The name of an extra table, of correlations by measure and class, like the paper's Table 3.
   class_table: null

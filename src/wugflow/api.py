@@ -14,11 +14,10 @@ from wugflow.data.language import read_language
 from wugflow.data.preparation import prepared
 from wugflow.data.systems import system_scores
 from wugflow.data.without_lexicon import read_scored
-from wugflow.errors import InputError
+from wugflow.errors import InputError, suggest
 from wugflow.layout import PREPARED
 from wugflow.learning.lexicon import entries_of
 from wugflow.patterns.audit import flag_fallbacks
-from wugflow.patterns.classes import change_classes
 from wugflow.patterns.inventory import written
 from wugflow.patterns.table import apply_patterns, pattern_table
 from wugflow.reruns.guard import check_results, claim
@@ -26,11 +25,12 @@ from wugflow.scoring.design import most_disputed, rivals
 from wugflow.scoring.scores import by_item, reasons, score_columns
 from wugflow.scoring.trained import Code, Trained
 from wugflow.settings.base import defaults
+from wugflow.settings.evaluation import EvaluationSettings
 from wugflow.settings.inputs import WUG_SETS, Inputs, Measure, Source
 from wugflow.settings.kinds import kind_of
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.specs import model_spec, refuse_missing_packages, refuse_unknown_properties
-from wugflow.settings.study import EvaluationSettings, as_list, load_study
+from wugflow.settings.study import as_list, load_study
 from wugflow.settings.validation import validate
 from wugflow.stages.job import run_step
 from wugflow.stages.plan import preparing, training
@@ -138,14 +138,23 @@ def evaluate(
     *,
     wugs: TableLike | None = None,
     properties: Sequence[str] = (),
+    logarithms: Sequence[str] = (),
+    table: str = "evaluation",
     resamples: int | None = None,
     **measure: Any,
 ) -> pd.DataFrame:
     """A row for each named table of scores. `ratings` are responses of any `kind`, and `measure`
-    has their other settings. `wugs` lists the forms among which people chose."""
-    # Only this function needs SciPy, which takes long to import.
-    from wugflow.stages.comparing import compared
+    has their other settings. `wugs` lists the forms among which people chose. `logarithms` names
+    scores that are such, though none is negative.
 
+    `table` may instead be `classes`, `differences`, `regressions` or `additions`, as in a run.
+    `attrs` of the result has the `audit`, and the `verdict` in words.
+    """
+    # Only this function needs SciPy, which takes long to import.
+    from wugflow.stages.evaluate_files import TABLES, compare_files
+
+    if table not in TABLES:
+        raise InputError(f"There is no table {table!r}. {suggest(table, TABLES)}")
     if not isinstance(scores, Mapping) or not scores:
         raise InputError('Give each table of scores a name, as in {"my model": table}.')
     source = dict(ratings) if isinstance(ratings, Mapping) else {"file": ratings}
@@ -153,16 +162,14 @@ def evaluate(
     settings = validate(EvaluationSettings, defaults()["evaluation"] | stated)
     found = read_scored(
         validate(Measure, source | measure),
-        {name: validate(Source, table) for name, table in scores.items()},
+        {name: validate(Source, given) for name, given in scores.items()},
         None if wugs is None else validate(Source, wugs),
         as_list(properties),
         audit := Audit(),
     )
-    tables = {name: column.to_frame("score") for name, column in found.scores.items()}
-    classes = change_classes(found.items.set_index("id"))
-    models = compared(found.measured, classes, tables, settings.model_dump()).models
-    models.attrs["audit"] = audit.line()
-    return models.drop(columns=["measure", "seeds", "aic_seed_sd", "pearson_seed_sd"])
+    for name in set(logarithms := as_list(logarithms)) - set(scores):
+        raise InputError(f"No scores are named {name!r}. {suggest(name, scores)}")
+    return compare_files(found, logarithms, settings, audit, table)
 
 
 def inflect(

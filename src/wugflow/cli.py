@@ -166,6 +166,12 @@ def evaluate(
     recode: Annotated[list[str] | None, Option(help="COLUMN=OLD=NEW.")] = None,
     wide: Annotated[str | None, Option(help="Items' headers, as '{lemma} - {form}'.")] = None,
     properties: Annotated[list[str] | None, Option("--property", help="As gender.")] = None,
+    covariate: Annotated[list[str] | None, Option(help="For the mixed model.")] = None,
+    interaction: Annotated[list[str] | None, Option(help="With the prediction.")] = None,
+    logarithms: Annotated[bool, Option("--logarithms", help="Even if none is negative.")] = False,
+    table: Annotated[
+        str, Option(help="Or classes, differences, regressions, additions.")
+    ] = "evaluation",
     column: Columns = None,
     sheet: Sheet = None,
     encoding: Encoding = "utf-8",
@@ -177,7 +183,7 @@ def evaluate(
     named = dict(
         zip(stems if len(set(stems)) == len(stems) else map(str, scores), scores, strict=True)
     )
-    table = wugflow.evaluate(
+    found = wugflow.evaluate(
         responses,
         named,
         kind=kind,
@@ -189,13 +195,18 @@ def evaluate(
         recode={name: _pairs(codes) for name, codes in _lists(recode).items()},
         wide=wide,
         properties=properties or [],
+        covariates=covariate or [],
+        interactions=interaction or [],
+        logarithms=list(named) if logarithms else [],
+        table=table,
         columns=_lists(column),
         sheet=sheet,
         encoding=encoding,
     )
-    print(table.attrs["audit"], file=sys.stderr)
-    brief = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "note"]
-    _show(table if output else table[brief], output)
+    print(found.attrs["audit"], file=sys.stderr)
+    brief = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "r_within", "note"]
+    _show(found if output or table != "evaluation" else found[brief], output)
+    print(found.attrs["verdict"], file=sys.stderr)
 
 
 @app.command()

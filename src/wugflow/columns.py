@@ -13,7 +13,11 @@ PATTERNS = [*BAP, *FAP]
 
 # The user names these columns, so a prefix keeps them apart from ours.
 PROPERTY, KNOWN, COVARIATE = "property:", "known:", "covariate:"
+PREDICTION = "prediction:"
+RESPONSE_COLUMNS = {*ITEM, "language", "dataset", "measure", "item", "prompt", "class", "value"}
+RESPONSE_COLUMNS |= {"n", "trial", "participant", "response", "answer", "prediction"}
+"""Those of `items.tsv` and `trials.tsv`, which no model or covariate may be named."""
 
 
-def prefixed(prefix: str, columns: Iterable[str]) -> list[str]:
+def prefixed(prefix: str | tuple[str, ...], columns: Iterable[str]) -> list[str]:
     return [column for column in columns if column.startswith(prefix)]

@@ -10,7 +10,16 @@ PREPARED = Path(RECEIPTS, "prepared.done")
 SET_ASIDE = "set_aside"
 DESCRIPTION = "model.json"
 REPORT, SUMMARY, RUN_RECORD = Path("report.html"), Path("summary.txt"), Path("run.json")
-EVALUATED = ("models", "classes", "resamples", "items")
+EVALUATED = (
+    "models",
+    "classes",
+    "regressions",
+    "additions",
+    "items",
+    "replicates",
+    "responses",
+    "trials",
+)
 """The tables that evaluation stores for each language."""
 
 

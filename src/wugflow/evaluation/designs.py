@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from wugflow.columns import COVARIATE
 from wugflow.evaluation import notation
-from wugflow.evaluation.measurement import COVARIATE, Measurement
+from wugflow.evaluation.measurement import Measurement
 from wugflow.evaluation.mixed.fit import SEPARATES
 
 MARGIN = 0.015

@@ -9,9 +9,6 @@ import pandas as pd
 from wugflow.errors import InputError
 from wugflow.evaluation.arrays import Vector, codes, sums
 
-COVARIATE = "covariate:"
-"""What the name of a covariate's column starts with."""
-
 
 @dataclass(frozen=True)
 class Measurement:

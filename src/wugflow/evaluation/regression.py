@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from wugflow.columns import COVARIATE
 from wugflow.errors import InputError
 from wugflow.evaluation import notation
 from wugflow.evaluation.arrays import Codes, Vector, codes, is_constant
 from wugflow.evaluation.designs import Design
 from wugflow.evaluation.intervals import MIN_LEMMAS
-from wugflow.evaluation.measurement import COVARIATE
 from wugflow.evaluation.mixed import families
 from wugflow.evaluation.mixed.basis import Basis
 from wugflow.evaluation.mixed.crossed import effects_of

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from wugflow.columns import COVARIATE
 from wugflow.evaluation import notation
 from wugflow.evaluation.arrays import Codes, Vector, codes
 from wugflow.evaluation.designs import Design
-from wugflow.evaluation.measurement import COVARIATE
 from wugflow.evaluation.mixed.basis import Basis
 
 _FEWEST_LEVELS = 3

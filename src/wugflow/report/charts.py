@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import pandas as pd
 from markupsafe import Markup
 
+from wugflow.evaluation.wording import NAMES
 from wugflow.report.rendering import render
 
 MAX_POINTS = 1000
@@ -42,7 +43,7 @@ def ranking(models: pd.DataFrame, statistic: str, caveat: str) -> Markup:
     rows = models[columns].dropna().to_numpy().tolist()
     left = 14 + 7 * max((len(row[0]) for row in rows), default=0)
     x = Axis([0, *(value for row in rows for value in row[1:])], left, 340)
-    label = "AIC against intercept only" if statistic == "delta_aic" else "Pearson's r"
+    label = NAMES[statistic]
     return render("ranking.svg", rows=rows, x=x, label=label, statistic=statistic, caveat=caveat)
 
 

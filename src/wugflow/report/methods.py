@@ -4,11 +4,13 @@ import json
 from collections import defaultdict
 from typing import Any
 
-from wugflow.report.results import LanguageResults
+from wugflow.evaluation.methods import methods as statistics
+from wugflow.report.results import LanguageResults, StudyResults
 from wugflow.settings.models import View
 
 
-def methods(languages: list[LanguageResults]) -> list[str]:
+def methods(study: StudyResults) -> list[str]:
+    languages = study.languages
     first = languages[0]
     patterns = first.patterns["settings"]
     variables = f"{patterns['variables']} variable" + "s" * (patterns["variables"] > 1)
@@ -22,16 +24,7 @@ def methods(languages: list[LanguageResults]) -> list[str]:
         f"listed, without the responses. A FAP had at most {variables}, and its word patterns "
         f"had to match more than {100 * patterns['coverage']:g}% of a column.",
         _models(languages),
-        "Each model's scores were entered in a beta regression with a logit link, response ~ score "
-        "+ (1 | lemma), fitted by maximum likelihood with the Laplace approximation. Ratings were "
-        "rescaled to the unit interval and kept 0.00001 inside it; k productions out of n became "
-        "(k + 0.5) / (n + 1). Intervals are the central 95% of "
-        f"{first.evaluation['settings']['resamples']:,} resamples of the lemmas; for the "
-        "AIC, the lemmas' log likelihoods were resampled without refitting. They are not corrected "
-        "for multiple comparisons. No model was trained, stopped or selected on these responses in "
-        "this run. The defaults of m2 and speaker were informed by published experiments (the "
-        "SIGMORPHON 2021 dev sets, Albright and Hayes 2003 and, for speaker, McCurdy et al. 2020), "
-        "so their fit to those is optimistic.",
+        statistics(study.models, study.regressions, study.additions, study.replicates),
         f"Software: {versions}.",
     ]
 

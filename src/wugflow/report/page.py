@@ -7,13 +7,14 @@ import pandas as pd
 from markupsafe import Markup
 
 from wugflow.columns import PROPERTY, prefixed
-from wugflow.evaluation.summary import ALL, PANEL, class_table, is_reversed, with_all
+from wugflow.evaluation.summary import ALL, PANEL, class_table, with_all
+from wugflow.evaluation.tables import EARNED
 from wugflow.layout import figure_of
 from wugflow.patterns.inventory import inventory, written
 from wugflow.report.charts import ranking, scatter, training_curve
 from wugflow.report.methods import methods
 from wugflow.report.rendering import render
-from wugflow.report.results import LanguageResults, Tables
+from wugflow.report.results import LanguageResults, StudyResults
 from wugflow.scoring.scores import by_item
 from wugflow.settings.inputs import WUG_SETS
 from wugflow.storage import read_parquet
@@ -24,8 +25,10 @@ _WORST = 5
 
 
 class Report:
-    def __init__(self, languages: list[LanguageResults], tables: Tables) -> None:
-        self.tables = tables
+    def __init__(self, study: StudyResults) -> None:
+        languages, self.tables = study.languages, study.tables
+        self.verdicts = {(v.language, v.dataset, v.measure, v.kind): v for v in study.verdicts}
+        tables = self.tables
         self.figures: dict[Path, str] = {}
         everything = tables.with_totals
         panels = [self._panel(key, models) for key, models in everything.groupby(PANEL, sort=False)]
@@ -35,29 +38,25 @@ class Report:
             panels=panels,
             datasets=tables.datasets,
             languages=[self._language(language) for language in languages],
-            methods=methods(languages),
+            methods=methods(study),
         )
 
     def _figure(self, names: tuple[str, ...], svg: Markup) -> Markup:
         self.figures[figure_of(*names)] = str(svg)
         return svg
 
-    def _panel(self, key: tuple[str, str, str], models: pd.DataFrame) -> dict[str, Any]:
+    def _panel(self, key: tuple[str, str, str, str], models: pd.DataFrame) -> dict[str, Any]:
         def own(table: pd.DataFrame) -> pd.DataFrame:
-            return table[(table[PANEL] == list(key)).all(axis=1)]
+            return table[(table[PANEL[:-1]] == list(key[:-1])).all(axis=1)]
 
-        by_aic = models["aic"].notna().any()
-        statistic = "delta_aic" if by_aic else "pearson"
-        models = models.sort_values(statistic, ascending=by_aic, kind="stable")
+        verdict = self.verdicts[key]
+        statistic = verdict.findings[0].statistic
+        models = models.sort_values(statistic, ascending=statistic == EARNED, kind="stable")
         caveat = with_all(self.tables.datasets.set_index("language")["note"].to_dict())[key[0]]
-        backwards = is_reversed(models)
-        labelled = models.assign(
-            model=models["model"] + backwards.map({True: " (reversed)", False: ""})
-        )
         pairs, classes = own(self.tables.differences), own(self.tables.classes)
         return dict(zip(PANEL, key, strict=True)) | {
-            "chart": self._figure((*key, "ranking"), ranking(labelled, statistic, caveat)),
-            "verdict": _verdict(models.loc[~backwards, "model"].tolist(), pairs, by_aic),
+            "chart": self._figure((*key[:-1], "ranking"), ranking(models, statistic, caveat)),
+            "verdict": verdict.text,
             "ceiling": models["ceiling"].max(),
             "models": models.assign(note=models["note"].str.removesuffix(caveat).str.strip("; ")),
             "pairs": pairs,
@@ -69,10 +68,10 @@ class Report:
         table = read_parquet(folder.patterns)
         is_wug = table["dataset"].isin(list(WUG_SETS))
         wugs = by_item(table[is_wug])
-        items = read_parquet(folder.evaluated("items"))
+        items = language.predictions
         measures = []
         if len(items):
-            items = items.rename(columns={"row": "item"}).join(wugs[["lemma", "form"]], on="item")
+            items = items.merge(language.responses, on=["dataset", "measure", "response_id"])
             measures = [
                 self._measure(language, key, found)
                 for key, found in items.groupby(["dataset", "measure"], sort=False)
@@ -120,23 +119,6 @@ class Report:
             "plots": plots,
             "worst": _searchable(worst[columns]),
         }
-
-
-def _verdict(order: list[str], pairs: pd.DataFrame, by_aic: bool) -> str:
-    """In words, which models the best one is reliably ahead of."""
-    if len(order) < 2:
-        return ""
-    best, *others = order
-    statistic = "aic" if by_aic else "pearson"
-    clear = pairs[pairs[f"{statistic}_low"] * pairs[f"{statistic}_high"] > 0]
-    behind = {
-        *clear.loc[clear["model"] == best, "versus"],
-        *clear.loc[clear["versus"] == best, "model"],
-    }
-    close = [name for name in others if name not in behind]
-    if close:
-        return f"{best} fits best, but these items do not tell it apart from {', '.join(close)}."
-    return f"{best} fits best, and its lead over every other model holds at the 95% level."
 
 
 def _wug_table(language: LanguageResults, wugs: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:

@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, create_model
 
+from wugflow.columns import RESPONSE_COLUMNS
 from wugflow.errors import InputError, suggest
 from wugflow.settings.base import WORKFLOW, Settings, defaults
+from wugflow.settings.evaluation import EvaluationSettings
 from wugflow.settings.experiments import Collection, Pinned
 from wugflow.settings.folder import folder_inputs, languages_in
 from wugflow.settings.inputs import WUG_SETS, Inputs, Name, Source, Weighting
@@ -27,8 +29,9 @@ from wugflow.settings.written import as_written
 EXAMPLE = WORKFLOW / "studies" / "example"
 _FILES = {"lexicon", "heldout", "wugs", "responses", "test", "features"}
 _RESERVED = {"all", "logs", "figures", "latex", "downloads", "set_aside"}
-SUMMARY_TABLES = ("evaluation", "classes", "differences", "accuracy", "datasets")
-DATA_TABLES = ()
+SUMMARY_TABLES: tuple[str, ...] = ("evaluation", "classes", "differences", "accuracy", "datasets")
+SUMMARY_TABLES += ("regressions", "additions")
+DATA_TABLES = ("items", "trials")
 """For other programs, so they have no LaTeX version."""
 
 
@@ -37,11 +40,6 @@ def as_list(value: Any) -> Any:
 
 
 Names = Annotated[list[Name], BeforeValidator(as_list), Field(min_length=1)]
-
-
-class EvaluationSettings(Settings):
-    resamples: int = Field(ge=100, le=20_000)
-    class_table: Name | None
 
 
 class AccuracySettings(Settings):
@@ -58,6 +56,8 @@ class System(Settings):
     dev: Source | None = None
     tst: Source | None = None
     languages: Names | None = None
+    logarithms: bool | None = None
+    """null: if any score is negative."""
 
 
 class _General(Settings):
@@ -235,6 +235,9 @@ class Study:
             raise SettingError(("evaluation", "class_table"), "a table has this name. Change it.")
         for name in settings.systems.keys() & set(known):
             raise SettingError(("systems", name), "a model has this name. Choose another.")
+        for key in ("variants", "systems"):
+            for name in getattr(settings, key).keys() & RESPONSE_COLUMNS:
+                raise SettingError((key, name), "a column of items.tsv has this name. Change it.")
         places: list[tuple[Place, str]] = [(("models",), name) for name in self.models]
         for language, inputs in self.inputs.items():
             for name, layer in inputs.settings.items():

@@ -158,16 +158,18 @@ class Plan:
             for name, found in self.study.systems(language).items()
         }
         data = [folder.description, folder.conventions, folder.items, folder.responses]
+        scores = [*map(folder.scores, models), *map(folder.scores_record, models)]
         return Step(
             "evaluate",
             f"{language}/evaluate",
             {
                 "models": models,
                 "systems": systems,
+                "logarithms": {name: self.settings.systems[name].logarithms for name in systems},
                 "settings": self.settings.evaluation.model_dump(exclude={"class_table"}),
             },
             language,
-            reads=[*data, folder.trials, folder.patterns, *map(folder.scores, models)],
+            reads=[*data, folder.trials, folder.patterns, *scores],
             writes=[folder.audit, folder.evaluation_record, *map(folder.evaluated, EVALUATED)],
         )
 

@@ -9,7 +9,7 @@ from wugflow.data.items import key_of
 from wugflow.data.matching import Matcher
 from wugflow.data.responses.ratings import read_ratings, scale_of
 from wugflow.data.responses.shares import read_shares
-from wugflow.data.responses.trials import Answers
+from wugflow.data.responses.trials import Answers, numeric_covariates
 from wugflow.data.table import Table, header_key
 from wugflow.errors import InputError, suggest
 from wugflow.settings.inputs import Measure
@@ -17,8 +17,8 @@ from wugflow.settings.inputs import Measure
 
 class Measured(NamedTuple):
     facts: dict[str, Any]
-    """`measure` (its name), `kind`, `scale`, `aggregate`, `covariates`, `interactions`, and how
-    many `items`, `lemmas`, `participants` and single `responses` it has."""
+    """`measure` (its name), `kind`, `scale`, `aggregate`, `covariates`, which are `numeric`, and
+    `interactions`; how many `items`, `lemmas`, `participants` and single `responses` it has."""
     responses: pd.DataFrame
     """`response_id`, `item`, `lemma`, `prompt`, `class`, `value` and `n`."""
     trials: pd.DataFrame
@@ -51,6 +51,7 @@ def read_measure(
         responses = responses[~responses.duplicated(["prompt", "class"])]
         trials = trials[trials["response_id"].isin(responses.index)] if len(trials) else trials
     facts = _facts(name, measure, Answers(responses, trials))
+    facts["numeric"] = numeric_covariates(table, facts["covariates"], answers, audit)
     people = f", {facts['participants']:,} participants" if facts["participants"] else ""
     audit.read(
         f"wugs measured by {name}", facts["items"], f"{measure.file.name}{people}; {_method(facts)}"

@@ -6,7 +6,7 @@ import pandas as pd
 
 from wugflow.columns import COVARIATE
 from wugflow.data.audit import Audit
-from wugflow.data.table import Table
+from wugflow.data.table import BLANK, Table, as_numbers
 from wugflow.errors import InputError
 from wugflow.settings.inputs import Measure
 
@@ -36,6 +36,22 @@ def covariates(table: Table, measure: Measure) -> pd.DataFrame:
         {COVARIATE + name: table.grid[position] for name, position in columns.items()},
         index=table.grid.index,
     )
+
+
+def numeric_covariates(table: Table, names: list[str], answers: Answers, audit: Audit) -> list[str]:
+    """Those that are numbers. Any other is a factor, which one stray word must not make it."""
+    numeric = []
+    for name in names:
+        if COVARIATE + name not in (answers.trials if len(answers.trials) else answers.responses):
+            raise InputError(f"{table.name}: shares by participant cannot have `covariates`.")
+        blank = table[name].isin(BLANK)
+        given = table[name][~blank]
+        if is_number := as_numbers(given).notna().mean() > 0.5:
+            table.numbers(name, blanks=True)
+            numeric.append(name)
+        audit.read(f"values of {name}", given.nunique(), "numbers" if is_number else "a factor")
+        audit.flag(f"responses without {name}", table.places(blank), "no mixed model has them")
+    return numeric
 
 
 def trials_of(table: Table, measure: Measure, found: pd.DataFrame) -> pd.DataFrame:
