@@ -19,6 +19,8 @@ weighting: types
 min_count: 0
 # Whether the LSTMs ask a cluster for a GPU. They use one whenever they find one.
 gpu: false
+# Whether the terminal shows Snakemake's account of every job, and the jobs' logs.
+verbose: false
 
 # A set of settings from `presets`, laid between these defaults and yours.
 preset: null
@@ -36,6 +38,9 @@ inputs: {}
 # Models under your own names, as in {m2_tested: {model: m2, cells: tested}}, and your own models,
 # as in {knn: {model: "my_models.py:KNN", k: 5}}.
 variants: {}
+# Settings to choose on the responses, by cross-validation, as in {mgl: {confidence: [0.55, 0.9]}}.
+# That adds the model `mgl.tuned` (docs/comparisons.md).
+tune: {}
 # Other people's score files, as in {winner: {dev: "{language}.winner.tsv"}}.
 systems: {}
 # A published study's files: {url: ..., files: {name: git blob id}}.
@@ -65,6 +70,10 @@ evaluation:
   resamples: 2000
   # The name of an extra table, of correlations by measure and class, like the paper's Table 3.
   class_table: null
+  # For `tune`: the number of folds of lemmas, and the statistic that chooses. null: the verdict's
+  # first. Or r_within or pearson.
+  folds: 5
+  tune_by: null
 
 # Lemma and tag -> second half of the FAP.
 m2:

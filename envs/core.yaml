@@ -13,6 +13,7 @@ dependencies:
   - regex >=2024.11
   - requests >=2.32
   - scipy >=1.15
+  - vl-convert-python >=1.8
   - webencodings >=0.5
   - xlrd >=2.0
   - pip

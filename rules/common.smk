@@ -20,7 +20,7 @@ os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
 
 from wugflow.errors import InputError
 from wugflow.launch import refuse_repeated_options
-from wugflow.layout import PREPARED, RECEIPTS, REPORT, SET_ASIDE, SUMMARY, log_of
+from wugflow.layout import DETAILS, PREPARED, RECEIPTS, REPORT, SET_ASIDE, SUMMARY, log_of
 from wugflow.reruns.guard import check_results, claim
 from wugflow.reruns.receipts import ASIDE, forget
 from wugflow.settings.study import Study
@@ -51,6 +51,8 @@ with without_traceback():
 SCHEDULE = Schedule(PLAN)
 STARTED = time.time()
 HELD = ExitStack()
+IS_MAIN = Path(str(workflow.main_snakefile)).resolve() == (ROOT / "Snakefile").resolve()
+CONSOLE = None
 PREPARE, MODEL, EVALUATE = "{language}/digests", "{language}/score.{model}", "{language}/evaluate"
 
 # Snakemake takes --cores at its word, and more jobs than processors only slow each other down.
@@ -65,7 +67,7 @@ def one_of(names):
 
 wildcard_constraints:
     language=one_of(STUDY.inputs),
-    model=one_of(STUDY.models),
+    model=one_of(STUDY.trained),
 
 
 def flag(job):
@@ -116,6 +118,7 @@ def start_run():
     if is_running():
         with without_traceback():
             HELD.enter_context(claim(RESULTS))
+        take_console()
         forget(RESULTS, [step for job in SCHEDULE.forced for step in PLAN.jobs[job]], PLAN.steps)
 
 
@@ -124,21 +127,43 @@ def estimate(need):
     return lambda wildcards, attempt: attempt * need(PLAN, **wildcards)
 
 
+def take_console():
+    """A workflow that has this one as a module keeps its own."""
+    global CONSOLE
+    verbose = STUDY.settings.verbose or workflow.output_settings.verbose
+    if not (verbose or workflow.output_settings.quiet) and IS_MAIN:
+        from wugflow.console import take_over
+
+        CONSOLE = take_over(logger, SCHEDULE)
+
+
+def end_with(lines, stream):
+    if lines and CONSOLE:
+        CONSOLE.ending = "\n".join(lines), stream
+    elif lines:
+        print(*lines, sep="\n", file=stream, flush=True)
+
+
 def print_summary():
+    lines = []
     if Path(flag("report")).exists() and Path(flag("report")).stat().st_mtime >= STARTED:
-        print(f"\n{(RESULTS / SUMMARY).read_text(encoding= 'utf-8')}")
-        print(f"Report: {RESULTS / REPORT}")
-        print(f"Tables: {RESULTS / 'evaluation.tsv'} and those beside it")
-        print(f"Patterns, models, scores and audit: {RESULTS / 'LANGUAGE'}", flush=True)
-    print_set_aside()
+        lines = [
+            "\n" + (RESULTS / SUMMARY).read_text(encoding="utf-8").partition(f"\n{DETAILS}")[0],
+            f"Report: {RESULTS / REPORT}",
+            f"Tables: {RESULTS / 'evaluation.tsv'} and those beside it",
+            f"Patterns, models, scores and audit: {RESULTS / 'LANGUAGE'}",
+        ]
+    end_with([*lines, *set_aside()], sys.stdout)
 
 
-def print_set_aside():
-    if moved := logged_since(STARTED, RESULTS, ASIDE):
-        print(f"Files that were edited, or not this version's, are now in {RESULTS / SET_ASIDE}")
-        print(*moved[:5], *["…"] * (len(moved) > 5), sep="\n", flush=True)
+def set_aside():
+    moved = logged_since(STARTED, RESULTS, ASIDE)
+    said = f"Files that were edited, or not this version's, are now in {RESULTS / SET_ASIDE}"
+    return [said, *moved[:5], *["…"] * (len(moved) > 5)] if moved else []
 
 
 def print_errors():
-    print_set_aside()
-    print(*logged_since(STARTED, RESULTS, ERROR), sep="\n", file=sys.stderr)
+    if errors := list(dict.fromkeys(logged_since(STARTED, RESULTS, ERROR))):
+        end_with([*set_aside(), *errors], sys.stderr)
+    else:
+        print(*set_aside(), sep="\n", file=sys.stderr)

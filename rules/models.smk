@@ -2,7 +2,7 @@
 
 # Rules differ in where they run: a slow model is a queue job, and the others run in place.
 PLACES = {}
-for model in STUDY.models:
+for model in STUDY.trained:
     own = STUDY.kinds[model].declared.needs
     PLACES.setdefault((own.queue, own.environment), []).append(model)
 

@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.special import expit
 
 from wugflow.evaluation.comparison import Measurement, Scores, compare
+from wugflow.settings.base import defaults
 from wugflow.settings.evaluation import EvaluationSettings
 
-SETTINGS = EvaluationSettings(resamples=100, class_table=None)
+SETTINGS = EvaluationSettings(**defaults()["evaluation"] | {"resamples": 100})
 QUICK = SETTINGS.model_copy(update={"mixed_models": False})
 
 

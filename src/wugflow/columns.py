@@ -15,7 +15,7 @@ PATTERNS = [*BAP, *FAP]
 PROPERTY, KNOWN, COVARIATE = "property:", "known:", "covariate:"
 PREDICTION = "prediction:"
 RESPONSE_COLUMNS = {*ITEM, "language", "dataset", "measure", "item", "prompt", "class", "value"}
-RESPONSE_COLUMNS |= {"n", "trial", "participant", "response", "answer", "prediction"}
+RESPONSE_COLUMNS |= {"n", "trial", "participant", "response", "answer", "prediction", "fold"}
 """Those of `items.tsv` and `trials.tsv`, which no model or covariate may be named."""
 
 

@@ -1,4 +1,4 @@
-"""Tables for people: for spreadsheets, for LaTeX and for the terminal."""
+"""Tables as text, for spreadsheets and for other programs."""
 
 from pathlib import Path
 
@@ -7,12 +7,6 @@ import pandas as pd
 from wugflow.atomic import write_text
 from wugflow.errors import InputError
 from wugflow.storage import write_parquet
-
-_LATEX = str.maketrans(
-    {sign: f"\\{sign}" for sign in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"[": "{[}", "*": "{*}", "<": r"\textless{}", ">": r"\textgreater{}"}
-)
 
 
 def tsv(frame: pd.DataFrame, separator: str = "\t") -> str:
@@ -52,30 +46,3 @@ def write_table(frame: pd.DataFrame, path: Path) -> None:
         write_parquet(frame, path)
     else:
         write_text(tsv(frame, "," if path.suffix.lower() == ".csv" else "\t"), path)
-
-
-def number(value: object, column: str) -> str:
-    """A cell as a paper would print it: AICs to one decimal, correlations to three."""
-    if pd.isna(value):
-        return ""
-    if isinstance(value, float):
-        coarse = column.startswith(("aic", "delta_aic", "syncretism"))
-        return f"{value:.{1 if coarse else 3}f}"
-    return str(value)
-
-
-def latex(frame: pd.DataFrame) -> str:
-    """A booktabs table."""
-    numeric = [pd.api.types.is_numeric_dtype(frame[name]) for name in frame]
-
-    def cell(value: object, column: str) -> str:
-        text = number(value, column).translate(_LATEX)
-        return f"${text}$" if text and isinstance(value, float) else text
-
-    rows = [[str(name).translate(_LATEX) for name in frame]]
-    rows += [list(map(cell, row, frame.columns)) for row in frame.itertuples(index=False)]
-    head, *body = (" & ".join(row) + r" \\" for row in rows)
-    begin = r"\begin{tabular}{" + "".join("r" if n else "l" for n in numeric) + "}"
-    return "\n".join(
-        [begin, r"\toprule", head, r"\midrule", *body, r"\bottomrule", "\\end{tabular}\n"]
-    )

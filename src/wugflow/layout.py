@@ -10,6 +10,8 @@ PREPARED = Path(RECEIPTS, "prepared.done")
 SET_ASIDE = "set_aside"
 DESCRIPTION = "model.json"
 REPORT, SUMMARY, RUN_RECORD = Path("report.html"), Path("summary.txt"), Path("run.json")
+DETAILS = "--- In detail ---"
+"""A run prints its summary as far as this line."""
 EVALUATED = (
     "models",
     "classes",
@@ -17,6 +19,7 @@ EVALUATED = (
     "additions",
     "items",
     "replicates",
+    "tuning",
     "responses",
     "trials",
 )

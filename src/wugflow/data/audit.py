@@ -38,8 +38,10 @@ class Audit(list[Finding]):
 
     def line(self) -> str:
         read = ", ".join(f"{f.number:,} {f.topic}" for f in self if not f.look)
-        looks = ", ".join(f"{f.topic} ({f.number:,})" for f in self if f.look)
-        return f"{read}. Look at: {looks}." if looks else f"{read}."
+        return f"{read}. Look at: {self.looks()}." if self.looks() else f"{read}."
+
+    def looks(self) -> str:
+        return ", ".join(f"{f.topic} ({f.number:,})" for f in self if f.look)
 
 
 def pairs(rows: pd.DataFrame) -> list[str]:

@@ -15,7 +15,7 @@ from wugflow.evaluation.gain import gain
 from wugflow.evaluation.measurement import Measurement, Scores, item_scores, predictions
 from wugflow.evaluation.notes import note
 from wugflow.evaluation.regression import Regression, Result
-from wugflow.evaluation.tables import EARNED, NO_MODEL, Comparison, table
+from wugflow.evaluation.tables import EARNED, NO_MODEL, Comparison, leading_statistic, merits, table
 from wugflow.settings.evaluation import EvaluationSettings
 
 __all__ = ["Comparison", "Measurement", "Scores", "compare"]
@@ -141,12 +141,8 @@ class _Comparer:
 def _leader(models: pd.DataFrame, results: Mapping[str, Result]) -> str:
     """The first in the verdict's order, of the models whose prediction the regression can use."""
     usable = models[models["model"].map(lambda name: bool(results[name].terms)).astype(bool)]
-    rated = (models["kind"] == "rating").all()
-    for statistic in (EARNED, "pearson") if rated else ("r_within",):
-        merit = (-usable[statistic] if statistic == EARNED else usable[statistic]).dropna()
-        if len(merit):
-            return str(usable.at[merit.idxmax(), "model"])
-    return ""
+    merit = merits(usable, leading_statistic(usable)).dropna()
+    return str(usable.at[merit.idxmax(), "model"]) if len(merit) else ""
 
 
 def _stack(parts: list[pd.DataFrame]) -> pd.DataFrame:

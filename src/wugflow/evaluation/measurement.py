@@ -61,7 +61,10 @@ class Measurement:
 
 class Scores(NamedTuple):
     table: pd.DataFrame
-    """By `item`: `score`, and perhaps `seed_N` for each network that was averaged."""
+    """`score`, and perhaps `seed_N` for each network that was averaged.
+
+    It is by item, unless its index is named `response_id`.
+    """
     logarithms: bool
 
 
@@ -70,7 +73,9 @@ def item_scores(measurement: Measurement, model: str, scores: Scores) -> pd.Data
     if not scores.table.index.is_unique:
         raise InputError(f"{model} has several scores for one wug. Give it one.")
     columns = scores.table.filter(regex=r"^(score|seed_\d+)$")
-    table = columns.reindex(measurement.responses["item"]).astype(float)
+    responses = measurement.responses
+    rows = responses.index if columns.index.name == "response_id" else responses["item"]
+    table = columns.reindex(rows).astype(float)
     table = table.loc[:, table.notna().any() | (table.columns == "score")]
     values = table.to_numpy()
     if missing := np.isnan(values).any(axis=1).sum():
@@ -83,7 +88,7 @@ def item_scores(measurement: Measurement, model: str, scores: Scores) -> pd.Data
             f"{model} has negative scores, which have no shares. Declare them to be logarithms, "
             "or give probabilities."
         )
-    return table.set_axis(measurement.responses.index)
+    return table.set_axis(responses.index)
 
 
 def predictions(measurement: Measurement, score: pd.Series, logarithms: bool) -> Vector:

@@ -50,12 +50,13 @@ COLUMNS = {
         "model given leader family status likelihood_ratio df df_error p slope reversed adds"
     ),
     "items": _names("response_id model score prediction residual"),
+    "tuning": _names("model fold lemmas settings point statistic training_fit"),
     "replicates": ["model", "lemma", *STATISTICS],
 }
 _TYPES = {
     "str": """model given leader note kind class lemma family formula status data call aic_family
-        aic_status ceiling_method""",
-    "Int64": "n seeds lemmas classes items_left_out items_at_ends df",
+        aic_status ceiling_method settings point statistic""",
+    "Int64": "n seeds lemmas classes items_left_out items_at_ends df fold",
     "int64": "response_id",
     "bool": "reversed aic_reversed constant logarithms adds",
 }
@@ -77,3 +78,15 @@ def table(name: str, rows: list[dict[str, Any]] | pd.DataFrame) -> pd.DataFrame:
 
 def join_notes(notes: Iterable[str]) -> str:
     return "; ".join(filter(None, notes))
+
+
+def leading_statistic(models: pd.DataFrame) -> str:
+    """What the verdict on one measure first rests on."""
+    if (models["kind"] != "rating").any():
+        return "r_within"
+    return EARNED if models[EARNED].notna().any() else "pearson"
+
+
+def merits(models: pd.DataFrame, statistic: str) -> pd.Series:
+    """Higher is better."""
+    return -models[statistic] if statistic == EARNED else models[statistic]

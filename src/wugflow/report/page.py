@@ -6,143 +6,157 @@ from typing import Any
 import pandas as pd
 from markupsafe import Markup
 
-from wugflow.columns import PROPERTY, prefixed
-from wugflow.evaluation.summary import ALL, PANEL, class_table, with_all
-from wugflow.evaluation.tables import EARNED
+from wugflow.evaluation.panels import ALL
+from wugflow.evaluation.wording import listed
 from wugflow.layout import figure_of
-from wugflow.patterns.inventory import inventory, written
-from wugflow.report.charts import ranking, scatter, training_curve
-from wugflow.report.methods import methods
+from wugflow.patterns.inventory import inventory
+from wugflow.report import tables
+from wugflow.report.figures import charts
+from wugflow.report.figures.drawing import Figure
+from wugflow.report.methods import descriptions, methods
+from wugflow.report.references import cited
 from wugflow.report.rendering import render
-from wugflow.report.results import LanguageResults, StudyResults
+from wugflow.report.results import LanguageResults
+from wugflow.report.study import Result, StudyResults
+from wugflow.report.tables import INFORMED, sentence
+from wugflow.report.wugs import MAX_WUGS, cards, texts
 from wugflow.scoring.scores import by_item
 from wugflow.settings.inputs import WUG_SETS
 from wugflow.storage import read_parquet
 
 MAX_PATTERNS = 3000
-MAX_WUGS = 20_000
-_WORST = 5
+_WORST = 20
 
 
 class Report:
     def __init__(self, study: StudyResults) -> None:
-        languages, self.tables = study.languages, study.tables
-        self.verdicts = {(v.language, v.dataset, v.measure, v.kind): v for v in study.verdicts}
-        tables = self.tables
-        self.figures: dict[Path, str] = {}
-        everything = tables.with_totals
-        panels = [self._panel(key, models) for key, models in everything.groupby(PANEL, sort=False)]
-        panels.sort(key=lambda panel: panel["language"] != ALL)
+        self.study = study
+        self.figures: dict[Path, Figure] = {}
+        results = [self._result(result) for result in study.results]
+        paragraphs = methods(study)
         self.html = render(
             "report.html",
-            panels=panels,
-            datasets=tables.datasets,
-            languages=[self._language(language) for language in languages],
-            methods=methods(study),
+            answers=study.answers(),
+            caveats=study.caveats(),
+            standings=self._standings() if study.standings.verdict else None,
+            means=list(tables.standings(study)),
+            results=results,
+            models=descriptions(study),
+            languages=[self._language(language) for language in study.languages],
+            datasets=tables.datasets(study),
+            methods=paragraphs,
+            references=cited(" ".join(paragraphs)),
         )
 
-    def _figure(self, names: tuple[str, ...], svg: Markup) -> Markup:
-        self.figures[figure_of(*names)] = str(svg)
-        return svg
+    def _figure(self, names: tuple[str, ...], figure: Figure) -> dict[str, Any]:
+        self.figures[path := figure_of(*names)] = figure
+        # Vega has escaped all the text in it.
+        return {"svg": Markup(figure.svg), "file": path.name, "title": figure.title}
 
-    def _panel(self, key: tuple[str, str, str, str], models: pd.DataFrame) -> dict[str, Any]:
-        def own(table: pd.DataFrame) -> pd.DataFrame:
-            return table[(table[PANEL[:-1]] == list(key[:-1])).all(axis=1)]
+    def _standings(self) -> dict[str, Any]:
+        table, sets = self.study.standings.table, self.study.standings.sets
+        names = {name: f"Mean of {len(own)}{name.removeprefix(ALL)}" for name, own in sets.items()}
+        order = table.loc[table["experiment"] == ALL, "model"]
+        rounded = table["r_within"].round(2)
+        table = table.assign(
+            experiment=table["experiment"].replace(names),
+            best=rounded == rounded.groupby(table["experiment"]).transform("max"),
+            mark=table["informed"].gt(0).map({True: INFORMED, False: ""}),
+        )
+        rank = table["model"].map({model: place for place, model in enumerate(order)})
+        table = table.iloc[rank.argsort(kind="stable")]
+        caption = ["Higher is better, and the best in each row is in bold."]
+        if table["informed"].any():
+            caption.append(f"{INFORMED} Designed with some or all of the row's responses in view.")
+        if table["r_within"].isna().any():
+            caption.append("A dash: the model has no such figure.")
+        notes = self.study.notes
+        caption += [f"{self.study.titles[n]}: {note}." for n, note in notes.items() if note][:3]
+        title = "How well each model knows which words take which change: r within classes"
+        return self._figure(("standings",), charts.standings(table, title, " ".join(caption)))
 
-        verdict = self.verdicts[key]
-        statistic = verdict.findings[0].statistic
-        models = models.sort_values(statistic, ascending=statistic == EARNED, kind="stable")
-        caveat = with_all(self.tables.datasets.set_index("language")["note"].to_dict())[key[0]]
-        pairs, classes = own(self.tables.differences), own(self.tables.classes)
-        return dict(zip(PANEL, key, strict=True)) | {
-            "chart": self._figure((*key[:-1], "ranking"), ranking(models, statistic, caveat)),
-            "verdict": verdict.text,
-            "ceiling": models["ceiling"].max(),
-            "models": models.assign(note=models["note"].str.removesuffix(caveat).str.strip("; ")),
-            "pairs": pairs,
-            "classes": class_table(classes) if len(classes) else None,
+    def _result(self, result: Result) -> dict[str, Any]:
+        study = self.study
+        models = tables.figures_of(study, result)
+        informed = models["model"].isin(result.informed)
+        models = models.assign(model=models["model"].mask(informed, models["model"] + INFORMED))
+        caption = f"{INFORMED} Designed with such responses in view. " * bool(informed.any())
+        rankings = [
+            self._figure(
+                (*result.key, "ranking", *[finding.statistic] * bool(number)),
+                charts.ranking(
+                    models, finding.statistic, result.title, caption + sentence(result.note)
+                ),
+            )
+            for number, finding in enumerate(result.verdict.findings)
+            if finding.ranking
+        ]
+        more = [
+            tables.differences(study, result),
+            *tables.classes(study, result),
+            tables.ranks(study, result),
+            *tables.regressions(study, result),
+            tables.additions(study, result),
+            tables.tuning(study, result),
+        ]
+        return {
+            "language": result.key[0],
+            "key": result.key,
+            "title": result.title,
+            "verdict": result.verdict.text,
+            "rankings": rankings,
+            "fit": tables.fit(study, result),
+            "more": [table for table in more if table.rows],
         }
 
     def _language(self, language: LanguageResults) -> dict[str, Any]:
-        folder = language.folder
+        folder, title = language.folder, self.study.titles[language.name]
         table = read_parquet(folder.patterns)
         is_wug = table["dataset"].isin(list(WUG_SETS))
         wugs = by_item(table[is_wug])
-        items = language.predictions
-        measures = []
-        if len(items):
-            items = items.merge(language.responses, on=["dataset", "measure", "response_id"])
-            measures = [
-                self._measure(language, key, found)
-                for key, found in items.groupby(["dataset", "measure"], sort=False)
-            ]
         curves = [
             self._figure(
-                (language.name, name, "training"), training_curve(pd.read_table(path), name)
+                (language.name, name, "training"),
+                charts.training_curve(pd.read_table(path), f"{title}: training of {name}"),
             )
             for name in language.models
             if (path := folder.model(name) / "training.tsv").exists()
         ]
-        accuracy = self.tables.accuracy
+        own = (result for result in self.study.results if result.key[0] == language.name)
+        informed = self.study.informed[language.name]
         return {
             "name": language.name,
+            "title": title,
             "note": language.note,
-            "audit": language.evaluation["audit"],
-            "accuracy": accuracy[accuracy["language"] == language.name],
-            "measures": measures,
+            "informed": listed(informed) if informed else "",
+            "about": language.inputs["about"],
+            "audit": language.audit,
+            "accuracy": tables.accuracy(self.study, language.name),
+            "items": {r.key: self._items(language, r, wugs.index[:MAX_WUGS]) for r in own},
             "curves": curves,
             "counts": language.patterns["counts"],
-            "patterns": _searchable(inventory(table[~is_wug], MAX_PATTERNS)),
-            "wugs": _searchable(_wug_table(language, wugs, items).head(MAX_WUGS)),
+            "patterns": texts(inventory(table[~is_wug], MAX_PATTERNS)),
+            "cards": cards(language, wugs),
             "wug_count": len(wugs),
         }
 
-    def _measure(
-        self, language: LanguageResults, key: tuple[str, str], items: pd.DataFrame
-    ) -> dict[str, Any]:
-        dataset, measure = key
-        models = items.groupby("model", sort=False)
-        plots = [
-            self._figure((language.name, *key, name), scatter(own, name, measure, language.note))
-            for name, own in models
-        ]
-        worst = pd.concat(
-            own.loc[own["residual"].abs().nlargest(_WORST).index] for _, own in models
+    def _items(self, language: LanguageResults, result: Result, ids: pd.Index) -> dict[str, Any]:
+        """Each model's predictions of one measure: as a figure, and where they miss most."""
+        items = result.rows(language.predictions).dropna(subset="residual")
+        items = items.merge(result.rows(language.responses).drop(columns="language"))
+        order = [*result.verdict.findings[0].ranking, *items["model"]]
+        plots, worst = [], [items.iloc[:0]]
+        for name in dict.fromkeys(order):
+            own = items[items["model"] == name]
+            title, kind = f"{result.title} against {name}", result.verdict.kind
+            figure = charts.scatter(own, kind, title, sentence(result.note))
+            plots.append(self._figure((*result.key, name), figure))
+            worst.append(own.loc[own["residual"].abs().nlargest(_WORST).index])
+        rows = pd.concat(worst)
+        misses = rows[["model", "lemma", "form"]].assign(
+            response=rows["value"],
+            expected=rows["value"] - rows["residual"],
+            prediction=rows["prediction"],
+            wug=ids.get_indexer(rows["item"]),
         )
-        worst = worst.assign(expected=worst["value"] - worst["residual"]).rename(
-            columns={"value": measure}
-        )
-        columns = ["model", "lemma", "form", measure, "expected", "score"]
-        return {
-            "dataset": dataset,
-            "measure": measure,
-            "plots": plots,
-            "worst": _searchable(worst[columns]),
-        }
-
-
-def _wug_table(language: LanguageResults, wugs: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
-    """Why each wug got its scores."""
-    properties = wugs[prefixed(PROPERTY, wugs)].rename(columns=lambda c: c.removeprefix(PROPERTY))
-    parts = [wugs[["lemma", "form"]], properties]
-    if len(items):
-        parts.append(items.pivot_table("value", "item", "measure").reindex(wugs.index))
-    folder = language.folder
-    scores = {name: read_parquet(folder.scores(name)).set_index("id") for name in language.models}
-    parts += [found["score"].rename(name) for name, found in scores.items()]
-    parts += [written(wugs, "bap").rename("BAP"), written(wugs, "fap").rename("FAP")]
-    for name, found in scores.items():
-        reasons = found.loc[:, "score":].filter(regex="^(?!score$|seed_)")
-        parts.append(reasons.add_prefix(f"{name} "))
-    return pd.concat([*parts, wugs[["tag", "dataset"]]], axis=1)
-
-
-def _searchable(table: pd.DataFrame) -> dict[str, Any]:
-    """Rows as data, which the page draws a few at a time so that long tables open at once."""
-    columns = [
-        ["" if value != value else f"{value:.4g}" for value in column.tolist()]
-        if column.dtype == float
-        else column.astype("str").fillna("").tolist()
-        for _, column in table.items()
-    ]
-    return {"columns": list(table.columns), "rows": list(zip(*columns, strict=True))}
+        return {"plots": plots, "worst": texts(misses)}

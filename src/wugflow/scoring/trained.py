@@ -22,6 +22,7 @@ from wugflow.settings.inputs import Source
 from wugflow.settings.kinds import kind_of
 from wugflow.settings.models import DEFAULT_MODELS, View
 from wugflow.settings.study import as_list
+from wugflow.settings.tuning import base_of
 
 log = logging.getLogger(__name__)
 Code = str | type | Sequence[str | type]
@@ -60,9 +61,8 @@ class Trained:
                 )
         kinds = {name: read_spec(self.folder.model(name)).kind for name in names or stored}
         own = {name: self.classes.get(kind.rpartition(":")[2]) for name, kind in kinds.items()}
-        usable = (
-            n for n in kinds if (kinds[n] in DEFAULT_MODELS or own[n]) and self.stored.is_current(n)
-        )
+        unasked = (n for n in kinds if (kinds[n] in DEFAULT_MODELS or own[n]) and n == base_of(n))
+        usable = filter(self.stored.is_current, unasked)
         models = {
             name: load_model(self.folder.model(name), self.stored.sources, own[name])
             for name in names or usable

@@ -88,6 +88,21 @@ class Collection:
         return located
 
 
+def informed_by_file() -> dict[str, list[str]]:
+    """The models that each of the collection's files informed, by its hash.
+
+    A report can then warn of that in any study that uses the file.
+    """
+    files = sorted(WORKFLOW.glob("studies/collection/*/study.yaml"))
+    return {
+        blob: experiment["informed"]
+        for experiment in map(read_yaml, files)
+        for source in experiment["sources"]
+        for blob in source["files"].values()
+        if experiment.get("informed")
+    }
+
+
 def _read(file: Path) -> Experiment:
     content = read_yaml(file)
     refuse_repeated_keys(file)

@@ -80,7 +80,7 @@ def _checked(found: type, name: str) -> type[Declaration]:
         raise InputError(f"{name} has no {' or '.join(lacking)}. Add that method.")
     if not issubclass(found.Settings, Settings):
         raise InputError(f"Declare {name}'s settings as `class Settings(wugflow.Settings)`.")
-    for setting in {"model", "grid", "weighting", "min_count", "properties"} & set(
+    for setting in {"model", "weighting", "min_count", "properties"} & set(
         found.Settings.model_fields
     ):
         raise InputError(f"{name} has a setting `{setting}`, as every model has. Rename it.")

@@ -52,12 +52,16 @@ class DeclaredM4(Declaration):
 
 class DeclaredMGL(Declaration):
     Settings = MGLSettings
-    description = "Albright and Hayes's Minimal Generalization Learner"
+    description = (
+        "the Minimal Generalization Learner, which scores a form by its most reliable rule"
+    )
 
 
 class DeclaredGCM(Declaration):
     Settings = GCMSettings
-    description = "the Generalized Context Model"
+    description = (
+        "the Generalized Context Model, which scores a form by similar words that change alike"
+    )
 
 
 class DeclaredSpeaker(Declaration):

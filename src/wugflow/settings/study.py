@@ -17,6 +17,7 @@ from wugflow.settings.kinds import Kind, kind_of
 from wugflow.settings.models import DEFAULT_MODELS, MODELS, ModelSpec
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.specs import model_spec, refuse_missing_packages, refuse_unknown_properties
+from wugflow.settings.tuning import Grid, base_of, points
 from wugflow.settings.validation import (
     Place,
     SettingError,
@@ -30,7 +31,7 @@ EXAMPLE = WORKFLOW / "studies" / "example"
 _FILES = {"lexicon", "heldout", "wugs", "responses", "test", "features"}
 _RESERVED = {"all", "logs", "figures", "latex", "downloads", "set_aside"}
 SUMMARY_TABLES: tuple[str, ...] = ("evaluation", "classes", "differences", "accuracy", "datasets")
-SUMMARY_TABLES += ("regressions", "additions")
+SUMMARY_TABLES += ("regressions", "additions", "standings", "tuning")
 DATA_TABLES = ("items", "trials")
 """For other programs, so they have no LaTeX version."""
 
@@ -70,12 +71,14 @@ class _General(Settings):
     weighting: Weighting
     min_count: float = Field(ge=0)
     gpu: bool
+    verbose: bool
     preset: str | None
     presets: dict[str, dict[str, Any]]
     patterns: PatternSettings
     accuracy: AccuracySettings
     evaluation: EvaluationSettings
     variants: dict[Name, dict[str, Any]]
+    tune: dict[Name, Grid]
     systems: dict[Name, System]
     download: Download | None
     experiments: Path | None
@@ -127,23 +130,27 @@ class Study:
         self.data = self.results / "downloads" if self.downloads else data.expanduser()
         self.inputs = self._find_inputs()
         self.models = list(dict.fromkeys(settings.models or [*DEFAULT_MODELS, *settings.variants]))
+        self.grids = {name: points(name, grid) for name, grid in settings.tune.items()}
+        self.trained = [*self.models, *(point for grid in self.grids.values() for point in grid)]
+        """The models, and the points of their grids."""
         self._check_names()
         named = [
-            *self.models,
+            *self.trained,
             *(name for inputs in self.inputs.values() for name in inputs.settings),
         ]
         self.kinds = {name: self._kind(name) for name in dict.fromkeys(named)}
         self._specs = {
             (language, name): self._spec(language, name)
             for language, inputs in self.inputs.items()
-            for name in (*self.models, *inputs.settings)
+            for name in (*self.trained, *inputs.settings)
         }
-        for name in self.models:
+        for name in self.trained:
             refuse_missing_packages(self.kinds[name], ("models",))
-            if not any(name in self.models_of(language) for language in self.inputs):
+            if not any(name in self.trained_for(language) for language in self.inputs):
                 raise SettingError(("models",), f"{name} needs a language that has a `carrier`.")
 
     def _kind(self, name: str) -> Kind:
+        name = base_of(name)
         try:
             model = self.settings.variants.get(name, {"model": name})["model"]
             return kind_of(model, [*self._folders, self.data])
@@ -239,6 +246,7 @@ class Study:
             for name in getattr(settings, key).keys() & RESPONSE_COLUMNS:
                 raise SettingError((key, name), "a column of items.tsv has this name. Change it.")
         places: list[tuple[Place, str]] = [(("models",), name) for name in self.models]
+        places += [(("tune", name), name) for name in settings.tune]
         for language, inputs in self.inputs.items():
             for name, layer in inputs.settings.items():
                 places.append((("inputs", language, "settings", name), name))
@@ -247,13 +255,15 @@ class Study:
             if name not in known:
                 raise SettingError(place, f"there is no model {name!r}. {suggest(name, known)}")
 
-    def _spec(self, language: str, name: str) -> ModelSpec:
+    def _spec(self, language: str, point: str) -> ModelSpec:
+        name = base_of(point)
         variant = dict(self.settings.variants.get(name, {"model": name}))
         del variant["model"]
         inputs = self.inputs[language]
         layers: list[tuple[Place, dict[str, Any]]] = [
             (("variants", name), variant),
             (("inputs", language, "settings", name), inputs.settings.get(name, {})),
+            (("tune", name), self.grids.get(name, {}).get(point, {})),
         ]
         return model_spec(
             self.kinds[name], self.settings.model_dump(include=_FOR_MODELS), inputs, layers
@@ -262,12 +272,19 @@ class Study:
     def model(self, language: str, model: str) -> ModelSpec:
         return self._specs[language, model]
 
-    def models_of(self, language: str) -> list[str]:
+    def trained_for(self, language: str) -> list[str]:
         """A model that reads a carrier sentence runs only where there is one."""
-        return [m for m in self.models if self.model(language, m).settings.get("carrier", True)]
+        return [m for m in self.trained if self.model(language, m).settings.get("carrier", True)]
+
+    def models_of(self, language: str) -> list[str]:
+        return [name for name in self.trained_for(language) if name in self.models]
+
+    def grids_of(self, language: str) -> dict[str, dict[str, dict[str, Any]]]:
+        trained = set(self.trained_for(language))
+        return {name: grid for name, grid in self.grids.items() if grid.keys() <= trained}
 
     def specs(self, language: str) -> list[ModelSpec]:
-        return [self.model(language, model) for model in self.models_of(language)]
+        return [self.model(language, model) for model in self.trained_for(language)]
 
     def systems(self, language: str) -> dict[str, dict[str, Source]]:
         """Other people's score files for a language, by system and dataset."""

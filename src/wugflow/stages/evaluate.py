@@ -1,6 +1,8 @@
 """One language's scores and responses -> its comparison of models, and its audit."""
 
 import logging
+from dataclasses import replace
+from itertools import chain
 
 import pandas as pd
 
@@ -9,7 +11,10 @@ from wugflow.data.audit import Audit
 from wugflow.data.responses.measures import Measured
 from wugflow.data.systems import system_scores
 from wugflow.evaluation.comparison import compare
-from wugflow.evaluation.measurement import Scores
+from wugflow.evaluation.intervals import MIN_LEMMAS
+from wugflow.evaluation.measurement import Measurement, Scores
+from wugflow.evaluation.tables import table
+from wugflow.evaluation.tuning import tune
 from wugflow.export import write_table
 from wugflow.layout import EVALUATED
 from wugflow.learning.lexicon import entries_of
@@ -20,6 +25,7 @@ from wugflow.scoring.stored import Stored
 from wugflow.settings.evaluation import EvaluationSettings
 from wugflow.settings.inputs import WUG_SETS, Source
 from wugflow.settings.models import View
+from wugflow.settings.tuning import TUNED, base_of, stated
 from wugflow.stages.comparing import audit_ends, given_scores, measurement
 from wugflow.stages.task import Task
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet
@@ -43,13 +49,18 @@ def evaluate(task: Task) -> None:
         responses, trials = (t[(t[list(labels)] == labels).all(axis=1)] for t in tables)
         own = {m: s for m, s in scores.items() if responses["item"].isin(s.table.index).all()}
         whole = measurement(Measured(facts, responses, trials), classes, scores)
+        whole, own, tuning = _tuned(task, whole, own, settings, audit)
         found = compare(whole, own, settings)
         audit_ends(found, facts["measure"], audit)
-        data = {"responses": whole.responses.reset_index(), "trials": whole.trials}
-        for name, table in (found._asdict() | data).items():
+        data = {
+            "responses": whole.responses.reset_index(),
+            "trials": whole.trials,
+            "tuning": tuning,
+        }
+        for name, rows in (found._asdict() | data).items():
             # What is a number in one measure may be a factor in the next.
-            table = table.astype(dict.fromkeys(prefixed(COVARIATE, table), "str"))
-            stacks[name].append(table.assign(language=folder.name, **labels))
+            rows = rows.astype(dict.fromkeys(prefixed(COVARIATE, rows), "str"))
+            stacks[name].append(rows.assign(language=folder.name, **labels))
         log.info("Compared %d models on %s in %s", len(own), facts["measure"], facts["dataset"])
     for name, parts in stacks.items():
         write_parquet(pd.concat(parts) if parts else pd.DataFrame(), task.out.evaluated(name))
@@ -63,18 +74,40 @@ def _scores(task: Task, items: pd.DataFrame, stored: Stored, audit: Audit) -> di
             read_parquet(task.folder.scores(name)).set_index("id"),
             read_json(task.folder.scores_record(name))["logarithms"],
         )
-        for name in task.settings["models"]
+        for name in chain(task.settings["models"], *task.settings["grids"].values())
     }
     for name, sources in task.settings["systems"].items():
         files = {dataset: Source(**source) for dataset, source in sources.items()}
-        table = system_scores(name, files, items, stored.conventions, audit)
-        scores[name] = given_scores(name, table, task.settings["logarithms"][name], audit)
+        given = system_scores(name, files, items, stored.conventions, audit)
+        scores[name] = given_scores(name, given, task.settings["logarithms"][name], audit)
     return scores
 
 
-def _classes(items: pd.DataFrame, table: pd.DataFrame, by: str) -> pd.Series:
+def _tuned(
+    task: Task,
+    whole: Measurement,
+    scores: dict[str, Scores],
+    settings: EvaluationSettings,
+    audit: Audit,
+) -> tuple[Measurement, dict[str, Scores], pd.DataFrame]:
+    """The responses with their folds, each tuned model in place of its points, and its choices."""
+    shown = {name: own for name, own in scores.items() if name == base_of(name)}
+    choices = [table("tuning", [])]
+    for name, grid in task.settings["grids"].items():
+        if whole.responses["lemma"].nunique() < MIN_LEMMAS:
+            audit.flag("models not tuned", [name], f"that needs {MIN_LEMMAS} lemmas")
+            continue
+        tuned = tune(whole, {p: scores[p] for p in grid}, settings, task.settings["seed"])
+        shown[name + TUNED] = tuned.scores
+        chosen = [stated(grid[p]) for p in tuned.choices["point"]]
+        choices.append(table("tuning", tuned.choices.assign(model=name + TUNED, settings=chosen)))
+        whole = replace(whole, responses=whole.responses.assign(fold=tuned.folds))
+    return whole, shown, pd.concat(choices)
+
+
+def _classes(items: pd.DataFrame, patterns: pd.DataFrame, by: str) -> pd.Series:
     if by == "frequency":
-        wugs = by_item(table[table["dataset"].isin(list(WUG_SETS))])
-        return frequency_classes(wugs, entries_of(table, View()).train)
+        wugs = by_item(patterns[patterns["dataset"].isin(list(WUG_SETS))])
+        return frequency_classes(wugs, entries_of(patterns, View()).train)
     sets = [change_classes(own.set_index("id")) for _, own in items.groupby("dataset")]
     return pd.concat([pd.Series(dtype="str"), *sets])

@@ -1,6 +1,7 @@
 """Running steps: each only if it must, with its log, and errors without tracebacks."""
 
 import logging
+import os
 import re
 import shutil
 import sys
@@ -20,6 +21,8 @@ from wugflow.reruns.step import Step
 from wugflow.stages.task import Task
 
 ERROR = "Error: "
+QUIET = "WUGFLOW_QUIET"
+"""Set where the run shows its own progress."""
 log = logging.getLogger("wugflow")
 
 
@@ -76,7 +79,7 @@ def logged(path: Path, name: str, own_code: bool = False) -> Iterator[None]:
     terminal, file = logging.StreamHandler(), logging.FileHandler(path, "w", encoding="utf-8")
     terminal.setFormatter(logging.Formatter(f"[{name}] %(message)s"))
     log.setLevel(logging.INFO)
-    log.handlers = [terminal, file]
+    log.handlers = [file] if os.environ.get(QUIET) else [terminal, file]
     try:
         yield
     except Exception as error:

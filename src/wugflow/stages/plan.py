@@ -19,11 +19,13 @@ from wugflow.layout import (
     tsv_of,
 )
 from wugflow.reruns.step import Step
+from wugflow.settings.experiments import informed_by_file
 from wugflow.settings.inputs import DEV, TEST, WUG_SETS, Inputs
 from wugflow.settings.kinds import Kind
 from wugflow.settings.models import ModelSpec
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.study import DATA_TABLES, SUMMARY_TABLES, Study
+from wugflow.settings.tuning import TUNED
 
 
 def preparing(
@@ -90,7 +92,7 @@ class Plan:
         """The steps that each process runs in turn. A job is named after its last step."""
         for language in study.inputs:
             self._add(self._preparing(language))
-            for model in study.models_of(language):
+            for model in study.trained_for(language):
                 self._add(self._modelling(language, model))
             self._add([self._evaluating(language)])
         self._add([self._reporting()])
@@ -131,6 +133,8 @@ class Plan:
     def _modelling(self, language: str, model: str) -> list[Step]:
         folder, inputs = LanguageFolder(Path(), language), self.study.inputs[language]
         spec, accuracy = self.study.model(language, model), self.settings.accuracy
+        if model not in self.study.models:
+            accuracy = accuracy.model_copy(update={"items": 0})
         kind = self.study.kinds[model]
         drawn = inputs.holdout > 0 and not inputs.heldout
         twice = drawn and accuracy.items > 0 and kind.declared.inflects
@@ -158,13 +162,16 @@ class Plan:
             for name, found in self.study.systems(language).items()
         }
         data = [folder.description, folder.conventions, folder.items, folder.responses]
-        scores = [*map(folder.scores, models), *map(folder.scores_record, models)]
+        trained = self.study.trained_for(language)
+        scores = [*map(folder.scores, trained), *map(folder.scores_record, trained)]
         return Step(
             "evaluate",
             f"{language}/evaluate",
             {
                 "models": models,
                 "systems": systems,
+                "grids": (grids := self.study.grids_of(language)),
+                "seed": self.settings.seed if grids else 0,
                 "logarithms": {name: self.settings.systems[name].logarithms for name in systems},
                 "settings": self.settings.evaluation.model_dump(exclude={"class_table"}),
             },
@@ -180,19 +187,27 @@ class Plan:
         for folder in (LanguageFolder(Path(), language) for language in self.study.inputs):
             reads += [folder.patterns_record, *self.jobs[f"{folder.name}/evaluate"][0].writes]
             reads += map(folder.scores_record, self.study.models_of(folder.name))
-        files = [*map(tsv_of, [*tables, *DATA_TABLES]), *map(latex_of, tables), *self._figures()]
+        files = [*map(tsv_of, [*tables, *DATA_TABLES]), *map(latex_of, tables)]
+        files += [file for svg in self._figures() for file in (svg, svg.with_suffix(".pdf"))]
         return Step(
             "report",
             "report",
-            {"languages": list(self.study.inputs), "class_table": class_table},
+            {
+                "languages": list(self.study.inputs),
+                "class_table": class_table,
+                "published": informed_by_file(),
+            },
             reads=reads,
             writes=[REPORT, SUMMARY, RUN_RECORD, *dict.fromkeys(files)],
         )
 
     def _figures(self) -> Iterable[Path]:
+        rankings = ["ranking", "ranking.r_within"]
+        yield figure_of("standings")
         for language, inputs in self.study.inputs.items():
             measures = [(DEV, name) for name in inputs.responses] + [(TEST, "rating")]
-            shown = [*self.study.models, *self.study.systems(language), "ranking"]
+            shown = [*self.study.models, *self.study.systems(language), *rankings]
+            shown += [name + TUNED for name in self.study.grids]
             yield from (figure_of(language, *m, name) for m, name in product(measures, shown))
-            yield from (figure_of("all", *measure, "ranking") for measure in measures)
+            yield from (figure_of("all", *m, name) for m, name in product(measures, rankings))
             yield from (figure_of(language, model, "training") for model in self.study.models)

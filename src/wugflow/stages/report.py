@@ -1,57 +1,58 @@
 """Every language's evaluation -> the summary tables, the figures and the report."""
 
 import logging
+from collections.abc import Iterable
 
 from wugflow.atomic import write_text
-from wugflow.data.audit import Audit
 from wugflow.evaluation.summary import class_table
-from wugflow.evaluation.terminal import text_tables
-from wugflow.export import latex, tsv
+from wugflow.export import tsv
 from wugflow.layout import REPORT, RUN_RECORD, SUMMARY, LanguageFolder, latex_of, tsv_of
+from wugflow.report import tables
 from wugflow.report.for_r import data_tables
+from wugflow.report.latex import latex
 from wugflow.report.page import Report
-from wugflow.report.results import LanguageResults, StudyResults
-from wugflow.settings.study import SUMMARY_TABLES
+from wugflow.report.results import LanguageResults
+from wugflow.report.study import StudyResults
+from wugflow.report.summary import summary
 from wugflow.stages.task import Task
 from wugflow.storage import write_json
 
 log = logging.getLogger(__name__)
-_LATEX_EVALUATION = ["language", "dataset", "measure", "model", "n", "aic", "delta_aic"]
-_LATEX_EVALUATION += ["delta_aic_low", "delta_aic_high", "pearson", "spearman", "note"]
 
 
 def report(task: Task) -> None:
-    out = task.scratch
-    names = task.settings["languages"]
+    out, names = task.scratch, task.settings["languages"]
     languages = [LanguageResults(LanguageFolder(task.results, name)) for name in names]
-    study = StudyResults(languages)
-    tables = study.tables
-    named = {name: getattr(tables, name) for name in SUMMARY_TABLES}
-    if task.settings["class_table"]:
-        named[task.settings["class_table"]] = class_table(tables.classes)
-    for name, table in named.items():
+    study = StudyResults(languages, task.settings["published"])
+    for_programs, for_papers = study.tables | data_tables(languages), _printed(study)
+    if name := task.settings["class_table"]:
+        for_programs[name] = class_table(study.tables["classes"])
+        for_papers[name] = tables.measures_by_class(study)
+    for name, table in for_programs.items():
         write_text(tsv(table), out / tsv_of(name))
-        shown = table[_LATEX_EVALUATION] if name == "evaluation" else table
-        write_text(latex(shown), out / latex_of(name))
-    for name, table in data_tables(languages).items():
-        write_text(tsv(table), out / tsv_of(name))
+    for name, printed in for_papers.items():
+        write_text(latex(printed), out / latex_of(name))
 
     page = Report(study)
-    for path, svg in page.figures.items():
-        write_text(svg, out / path)
+    for path, figure in page.figures.items():
+        figure.save(out / path)
     write_text(page.html, out / REPORT)
     stages = {language.name: language.record() for language in languages}
     write_json(task.record | {"stages": stages}, out / RUN_RECORD)
+    write_text(summary(study), out / SUMMARY)
+    log.info("Wrote the report, %d tables and %d figures", len(for_programs), len(page.figures))
 
-    audits = [
-        f"{language.name}: {Audit.from_json(language.evaluation['audit']).line()}"
-        for language in languages
-    ]
-    notes = [
-        f"Note on {language.name}: {language.note}." for language in languages if language.note
-    ]
-    fits = text_tables(study.models, study.replicates)
-    fits = fits or "No responses were given, so no models were compared."
-    said = [f"{v.language}, {v.measure}: {v.text}" for v in study.verdicts]
-    write_text("\n".join([*audits, "", fits, "", *said, *notes, ""]), out / SUMMARY)
-    log.info("Wrote the report, %d tables and %d figures", len(named), len(page.figures))
+
+def _printed(study: StudyResults) -> dict[str, Iterable[tables.Printed]]:
+    results = study.results
+    return {
+        "evaluation": [tables.fit(study, result) for result in results],
+        "differences": [tables.differences(study, result) for result in results],
+        "additions": [tables.additions(study, result) for result in results],
+        "tuning": [tables.tuning(study, result) for result in results],
+        "classes": [own for result in results for own in tables.classes(study, result)],
+        "regressions": [own for result in results for own in tables.regressions(study, result)],
+        "accuracy": [tables.accuracy(study, language.name) for language in study.languages],
+        "datasets": [tables.datasets(study)],
+        "standings": [*tables.experiments(study), *tables.standings(study)],
+    }

@@ -29,6 +29,10 @@ class Schedule:
             )
         return self._due[job]
 
+    def spared(self) -> set[str]:
+        """The jobs that have so far been found not to be due."""
+        return {job for job, due in list(self._due.items()) if not due}
+
     def waits_for(self, job: str) -> list[str]:
         """The jobs whose results it reads, and any that trains the very same model before it."""
         trainings = self._trainings(job) if self.is_due(job) else []

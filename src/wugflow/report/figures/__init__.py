@@ -1,0 +1,1 @@
+"""The figures, in Vega-Lite."""

@@ -1,0 +1,159 @@
+"""A study's tables, verdicts and caveats, from what the run left for each language."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from wugflow.evaluation.standings import standings
+from wugflow.evaluation.summary import (
+    ALL,
+    EVALUATION_COLUMNS,
+    PANEL,
+    differences,
+    totals,
+    with_all,
+    with_notes,
+)
+from wugflow.evaluation.tables import join_notes, table
+from wugflow.evaluation.verdict import Verdict, verdicts
+from wugflow.evaluation.wording import agreeing, listed
+from wugflow.report.results import LanguageResults
+from wugflow.settings.inputs import TEST
+from wugflow.storage import read_parquet
+
+_MEASURES = {"rating": "ratings", "choice": "choices", "production": "productions"}
+_MOST_NAMED = 6
+
+
+class Result(NamedTuple):
+    """The models on one measure of one language, or on its total over languages."""
+
+    key: tuple[str, str, str]
+    """Its language, dataset and measure."""
+    title: str
+    verdict: Verdict
+    note: str
+    informed: list[str]
+
+    def rows(self, table: pd.DataFrame) -> pd.DataFrame:
+        own = (table[PANEL[:-1]] == list(self.key)).all(axis=1)
+        return table[own & (table["kind"] == self.verdict.kind) if "kind" in table else own]
+
+
+class StudyResults:
+    def __init__(
+        self, languages: list[LanguageResults], published: Mapping[str, list[str]]
+    ) -> None:
+        self.languages = languages
+        self.titles = _titles(languages)
+        self.notes = {language.name: language.note for language in languages}
+        self.informed = {language.name: language.informed(published) for language in languages}
+        self.models, self.replicates = self._stacked("models"), self._stacked("replicates")
+        self.totals = totals(self.models, self.replicates)
+        self.tables = self._tables()
+
+        # Sentences call a language by its title.
+        titled = [self.titled(t) for t in (self.models, self.replicates, self.tables["additions"])]
+        self.results = [self._result(verdict) for verdict in verdicts(*titled)]
+        by_title = {self.titles[name]: own for name, own in self.informed.items()}
+        self.standings = standings(titled[0], titled[1], by_title)
+        by_name = standings(self.models, self.replicates, self.informed).table
+        notes = with_all(self.notes)
+        caveats = (notes.get(name, notes[ALL]) for name in by_name["experiment"])
+        self.tables["standings"] = by_name.assign(
+            note=list(map(join_notes, zip(by_name["note"], caveats, strict=True)))
+        )
+
+    def titled(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.assign(language=table["language"].replace(self.titles))
+
+    def _stacked(self, name: str) -> pd.DataFrame:
+        """Every language's table, which has its columns even if there were no responses."""
+        empty = pd.DataFrame(columns=PANEL[:-1], dtype="str").join(table(name, []))
+        parts = [read_parquet(language.folder.evaluated(name)) for language in self.languages]
+        return pd.concat([empty, *(part for part in parts if len(part))], ignore_index=True)
+
+    def _tables(self) -> dict[str, pd.DataFrame]:
+        """Each has a `note` with its languages' caveats."""
+        accuracy = pd.DataFrame(
+            {"language": language.name, "model": model, **record["real_words"]}
+            for language in self.languages
+            for model, record in language.scores.items()
+        )
+        accuracy = accuracy.astype({"accuracy": float, "accuracy_n": "Int64"}).dropna()
+        evaluation = self.models.merge(accuracy, how="left", on=["language", "model"])
+        tables = {
+            "evaluation": evaluation[EVALUATION_COLUMNS],
+            "differences": differences(self.models, self.replicates),
+            "accuracy": accuracy,
+            "datasets": pd.DataFrame(
+                {"language": language.name, **language.description["statistics"]}
+                for language in self.languages
+            ),
+        }
+        tables |= {n: self._stacked(n) for n in ("classes", "regressions", "additions", "tuning")}
+        return {name: with_notes(part, self.notes) for name, part in tables.items()}
+
+    def _result(self, verdict: Verdict) -> Result:
+        name = {title: name for name, title in self.titles.items()}.get(verdict.language, ALL)
+        place = "All languages" if name == ALL else verdict.language
+        title = f"{place}: {measure_title(verdict.dataset, verdict.measure)}"
+        same = self.models[
+            (self.models[PANEL[1:]] == [verdict.dataset, verdict.measure, verdict.kind]).all(axis=1)
+        ]
+        names = same["language"].unique() if name == ALL else [name]
+        note = join_notes(dict.fromkeys(self.notes[own] for own in names))
+        informed = [m for own in names for m in self.informed[own] if verdict.dataset != TEST]
+        key = (name, verdict.dataset, verdict.measure)
+        return Result(key, title, verdict, note, list(dict.fromkeys(informed)))
+
+    @property
+    def leads_with_standings(self) -> bool:
+        """Whether the experiments differ in design, so that no one total holds them all."""
+        first = self.models.drop_duplicates("language")
+        return bool(self.standings.verdict) and len(first.drop_duplicates(PANEL[1:])) > 1
+
+    def answers(self) -> list[tuple[str, str]]:
+        """The verdicts on the whole study, each with its title."""
+        if self.leads_with_standings and self.standings.verdict:
+            return [("All experiments", self.standings.verdict.text)]
+        totalled = {result.key[1:] for result in self.results if result.key[0] == ALL}
+        whole = [r for r in self.results if r.key[0] == ALL or r.key[1:] not in totalled]
+        return [(r.title, r.verdict.text) for r in sorted(whole, key=lambda r: r.key[0] != ALL)]
+
+    def caveats(self) -> list[str]:
+        """What a reader must know beside any verdict."""
+        noted: dict[str, list[str]] = {}
+        informed: dict[str, list[str]] = {}
+        for name, title in self.titles.items():
+            noted.setdefault(self.notes[name], []).append(title)
+            for model in self.informed[name]:
+                informed.setdefault(model, []).append(title)
+        found = [f"{_places(titles)}: {note}." for note, titles in noted.items() if note]
+        for titles in dict.fromkeys(map(tuple, informed.values())):
+            models = [model for model in informed if informed[model] == list(titles)]
+            found.append(
+                f"{agreeing(models, 'was', 'were')} designed with the responses of "
+                f"{_places(list(titles))} in view, so expect a worse fit to new experiments."
+            )
+        if tuned := list(self.tables["tuning"]["model"].unique()):
+            found.append(
+                f"{listed(tuned)} had settings chosen on these responses. Each lemma is predicted "
+                "with the settings that other lemmas chose."
+            )
+        return found
+
+
+def measure_title(dataset: str, measure: str) -> str:
+    return _MEASURES.get(measure, measure) + " of the test set" * (dataset == TEST)
+
+
+def _titles(languages: list[LanguageResults]) -> dict[str, str]:
+    given = {language.name: language.inputs["title"] or language.name for language in languages}
+    taken = [*given.values(), ALL]
+    return {n: f"{title} ({n})" if taken.count(title) > 1 else title for n, title in given.items()}
+
+
+def _places(titles: list[str]) -> str:
+    return listed(titles) if len(titles) <= _MOST_NAMED else f"{len(titles)} of these experiments"
