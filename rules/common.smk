@@ -51,9 +51,15 @@ with without_traceback():
 SCHEDULE = Schedule(PLAN)
 STARTED = time.time()
 HELD = ExitStack()
-IS_MAIN = Path(str(workflow.main_snakefile)).resolve() == (ROOT / "Snakefile").resolve()
-CONSOLE = None
 PREPARE, MODEL, EVALUATE = "{language}/digests", "{language}/score.{model}", "{language}/evaluate"
+
+# A workflow that has this one as a module keeps its own console.
+CONSOLE = None
+if workflow.is_main_process and (ROOT / "Snakefile").samefile(workflow.main_snakefile):
+    if not (STUDY.settings.verbose or workflow.output_settings.verbose):
+        from wugflow.console import take_over
+
+        CONSOLE = None if workflow.output_settings.quiet else take_over(logger, SCHEDULE)
 
 # Snakemake takes --cores at its word, and more jobs than processors only slow each other down.
 if workflow.resource_settings.nodes is None and hasattr(os, "sched_getaffinity"):
@@ -118,23 +124,14 @@ def start_run():
     if is_running():
         with without_traceback():
             HELD.enter_context(claim(RESULTS))
-        take_console()
+        if CONSOLE:
+            CONSOLE.is_on = True
         forget(RESULTS, [step for job in SCHEDULE.forced for step in PLAN.jobs[job]], PLAN.steps)
 
 
 def estimate(need):
     """A resource that grows with the language's files, and again with each retry."""
     return lambda wildcards, attempt: attempt * need(PLAN, **wildcards)
-
-
-def take_console():
-    """A workflow that has this one as a module keeps its own."""
-    global CONSOLE
-    verbose = STUDY.settings.verbose or workflow.output_settings.verbose
-    if not (verbose or workflow.output_settings.quiet) and IS_MAIN:
-        from wugflow.console import take_over
-
-        CONSOLE = take_over(logger, SCHEDULE)
 
 
 def end_with(lines, stream):

@@ -1,4 +1,5 @@
 import pytest
+import simulated_files
 from filelock import FileLock
 from hypothesis import settings
 from support import snakemake
@@ -34,3 +35,9 @@ def example_run(built):
 @pytest.fixture(scope="session")
 def example(example_run):
     return example_run / "results" / "example"
+
+
+@pytest.fixture(scope="session")
+def designs(built):
+    """A study with simulated responses of every kind, and a language with none."""
+    return built("designs", simulated_files.run_study) / "out"

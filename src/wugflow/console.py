@@ -34,13 +34,18 @@ class Progress(logging.Handler):
         self.errors: list[logging.LogRecord] = []
         self.ending: tuple[str, Any] | None = None
         self.lines = 0
+        self.is_on = False
+        """A dry run, and any other that starts no job, shows Snakemake's own account."""
         terminal = Console(stderr=True)
         self.live = Live(console=terminal, get_renderable=self._display, transient=True)
         self.is_live = terminal.is_terminal and not terminal.is_dumb_terminal
 
     def emit(self, record: logging.LogRecord) -> None:
         event, facts, text = getattr(record, "event", None), vars(record), record.getMessage()
-        if event == LogEvent.JOB_INFO:
+        if not self.is_on:
+            if event != LogEvent.WORKFLOW_STARTED:
+                self.snakemakes.handle(record)
+        elif event == LogEvent.JOB_INFO:
             self._start(facts["jobid"], facts["log"])
         elif event == LogEvent.JOB_FINISHED and facts["job_id"] in self.running:
             self._finish(self.running.pop(facts["job_id"]))

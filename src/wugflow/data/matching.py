@@ -39,7 +39,7 @@ class Matcher:
         others = ~lemmas.isin(self.items["lemma_key"].unique())
         if others.any():
             spelt = table["lemma"][others].map(self._loose).map(self._lemmas)
-            lemmas[others] = spelt.fillna(lemmas[others])
+            lemmas[others] = spelt.astype("str").fillna(lemmas[others])
         keys = pd.DataFrame({"lemma_key": lemmas, "form_key": conventions.keys(table[form])})
         others = ~is_among(keys, self.items)
         typed = list(zip(lemmas[others].tolist(), table[form][others].tolist(), strict=True))

@@ -42,12 +42,15 @@ def standings(
         if 1 < len(languages) < len(first):
             own = models[models["language"].isin(languages)]
             found += [(f"{ALL} with {model}", p) for p in panels(own, replicates) if p.is_total]
-    rows = [row for name, panel in found for row in _rows(name, panel, informed)]
-    return Standings(
-        pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS),
-        next((v for v in verdicts(models, replicates) if v.language == ALL), None),
-        {name: panel.standings["r_within"].languages for name, panel in found if panel.is_total},
-    )
+    sets: dict[str, list[str]] = {}
+    for name, panel in found:
+        languages = panel.standings["r_within"].languages
+        if panel.is_total and languages and languages not in sets.values():
+            sets[name] = languages
+    kept = [(name, panel) for name, panel in found if name in sets or not panel.is_total]
+    rows = [row for name, panel in kept for row in _rows(name, panel, informed)]
+    verdict = verdicts(models, replicates)[-1] if ALL in sets else None
+    return Standings(pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS), verdict, sets)
 
 
 def _rows(name: str, panel: Panel, informed: Mapping[str, Collection[str]]) -> list[dict[str, Any]]:

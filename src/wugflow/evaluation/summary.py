@@ -100,6 +100,5 @@ def with_notes(rows: pd.DataFrame, notes: dict[str, str]) -> pd.DataFrame:
     """Put each language's caveat beside every figure that rests on it."""
     own = rows["note"].fillna("") if "note" in rows else [""] * len(rows)
     caveats = with_all(notes)
-    return rows.assign(
-        note=[join_notes([a, caveats[b]]) for a, b in zip(own, rows["language"], strict=True)]
-    )
+    joined = [join_notes([a, caveats[b]]) for a, b in zip(own, rows["language"], strict=True)]
+    return rows.assign(note=pd.array(joined, "str"))

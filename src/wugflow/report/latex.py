@@ -43,6 +43,8 @@ _IPA = r"""% For the IPA, load tipa, or use XeLaTeX or LuaLaTeX with a font that
 \providecommand{\wugipa}[2]{\ifdefined\textipa\textipa{#1}\else#2\fi}
 """
 _LONGEST_WORD = 10
+"""A longer one may break anywhere."""
+_LETTER = 5.0
 
 
 def latex(tables: Iterable[Printed]) -> str:
@@ -51,8 +53,12 @@ def latex(tables: Iterable[Printed]) -> str:
 
 
 def _tabular(table: Printed) -> str:
-    widths = [_width(head, cells) for head, *cells in zip(table.heads, *table.rows, strict=True)]
-    columns = "".join(_paragraph(width / sum(widths)) for width in widths)
+    widths = [_widths(head, cells) for head, *cells in zip(table.heads, *table.rows, strict=True)]
+    needed, wanted = map(sum, zip(*widths, strict=True))
+    # Each column gets what its longest word needs, and a share of the rest.
+    columns = "".join(
+        _paragraph(more / wanted, least - needed * more / wanted) for least, more in widths
+    )
 
     def line(cells: Iterable[Cell]) -> str:
         sides = (r"\raggedleft " if right else r"\raggedright " for right in table.numeric)
@@ -60,7 +66,7 @@ def _tabular(table: Printed) -> str:
         return " & ".join(side + _cell(cell) for side, cell in pairs) + r"\tabularnewline"
 
     def across(text: str) -> str:
-        span = rf"\multicolumn{{{len(widths)}}}{{{_paragraph(1)}}}"
+        span = rf"\multicolumn{{{len(widths)}}}{{{_paragraph(1, 0)}}}"
         return rf"{span}{{\raggedright {escaped(text)}}}\tabularnewline"
 
     return "\n".join(
@@ -79,20 +85,22 @@ def _tabular(table: Printed) -> str:
     )
 
 
-def _paragraph(share: float) -> str:
-    return rf"p{{\dimexpr{share - 0.001:.3f}\linewidth-2\tabcolsep\relax}}"
+def _paragraph(share: float, points: float) -> str:
+    return rf"p{{\dimexpr{share:.4f}\linewidth{points - 0.1:+.1f}pt-2\tabcolsep\relax}}"
 
 
-def _width(head: str, cells: list[Cell]) -> float:
-    """In letters. An interval, or a long text, may take a second line."""
-    whole = max(len(cell.text) + 0.75 * len(cell.interval) for cell in cells)
-    return 2 + max(min(whole, 24), *(min(len(word), _LONGEST_WORD) for word in head.split()))
+def _widths(head: str, cells: list[Cell]) -> tuple[float, float]:
+    """In points: what it needs, and how much more would keep each cell on one line."""
+    texts = [f"{cell.text} {cell.interval}" for cell in cells]
+    longest = max(min(len(word), _LONGEST_WORD) for word in " ".join([head, *texts]).split())
+    whole = min(max(len(head) / 2, *map(len, texts)), 3 * _LONGEST_WORD)
+    return 8 + _LETTER * longest, 4 + _LETTER * max(whole - longest, 0)
 
 
 def _cell(cell: Cell) -> str:
     text = escaped(cell.text)
     text = rf"\textbf{{\boldmath {text}}}" if cell.best else text
-    interval = escaped(cell.interval).replace(" ", r"\,\allowbreak{}")
+    interval = escaped(cell.interval).replace(" ", r"\,\penalty9000{}")
     return f"{text} {interval}".strip()
 
 
@@ -104,7 +112,7 @@ def escaped(text: str) -> str:
     words = []
     for word in unicodedata.normalize("NFC", text).split():
         letters = [_letter(found) for found in regex.findall(r"\X(?:(?<=\u0361)\X)?", word)]
-        breakable = len(letters) > _LONGEST_WORD + 2 and not regex.search(r"\d\.\d", word)
+        breakable = len(letters) > _LONGEST_WORD and not regex.fullmatch(r"[][−\d,.]+", word)
         words.append((r"\penalty100{}" if breakable else "").join(letters))
     return " ".join(words)
 

@@ -5,10 +5,11 @@ from collections import defaultdict
 from typing import Any
 
 from wugflow.evaluation.methods import methods as statistics
-from wugflow.evaluation.wording import listed
+from wugflow.evaluation.wording import agreeing, listed
 from wugflow.report.references import OF_MODELS
 from wugflow.report.results import LanguageResults
 from wugflow.report.study import StudyResults, measure_title
+from wugflow.settings.base import defaults
 from wugflow.settings.models import View
 from wugflow.settings.tuning import TUNED, stated
 
@@ -98,12 +99,11 @@ def _independence(study: StudyResults) -> str:
     sentences.append(
         f"No {other}model was trained, stopped or selected on the responses in this run."
     )
-    for name, models in study.informed.items():
-        if models:
-            sentences.append(
-                f"The responses of {study.titles[name]} were in view when {listed(models)} "
-                f"{'was' if len(models) == 1 else 'were'} designed."
-            )
+    sentences += [
+        f"{agreeing(models, 'was', 'were')} designed with the responses of {listed(titles)} "
+        "in view."
+        for titles, models in study.informed_by().items()
+    ]
     return " ".join(sentences)
 
 
@@ -138,6 +138,7 @@ def _data(language: LanguageResults, title: str) -> str:
             f"Of the {sizes['wugs']:,} wugs, {sizes['produced_wugs']:,} were listed because at "
             f"least {least} {'person' if least == 1 else 'people'} produced their form."
         )
+    sentences += inputs["about"].get("assumptions", [])
     return " ".join(sentences + [f"Note: {language.note}."] * bool(language.note))
 
 
@@ -177,7 +178,10 @@ def _model(record: dict[str, Any]) -> str:
     clauses = {k: _IN_WORDS[k, v] for k, v in settings.items() if (k, str(v)) in _IN_WORDS}
     if properties := settings.get("properties"):
         clauses["properties"] = f"It could use each word's {listed(properties)}."
-    rest = {k: v for k, v in settings.items() if k not in {*clauses, "threads"}}
+    unused = {
+        k for k, v in defaults().get(spec["kind"], {}).items() if v is None is settings.get(k)
+    }
+    rest = {k: v for k, v in settings.items() if k not in {*clauses, *unused, "threads"}}
     source = f" ({OF_MODELS[spec['kind']]})" if spec["kind"] in OF_MODELS else ""
-    first = f"{_description(record)}{source}" + (f", with {stated(rest)}." if rest else ".")
+    first = f"{_description(record)}{source}." + f" Its settings were {stated(rest)}." * bool(rest)
     return " ".join(filter(None, [first, *clauses.values()]))

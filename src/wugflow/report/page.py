@@ -39,7 +39,9 @@ class Report:
             answers=study.answers(),
             caveats=study.caveats(),
             standings=self._standings() if study.standings.verdict else None,
-            means=list(tables.standings(study)),
+            means=list(tables.standings(study))
+            if study.leads_with_standings or len(study.standings.sets) > 1
+            else [],
             results=results,
             models=descriptions(study),
             languages=[self._language(language) for language in study.languages],
@@ -130,6 +132,7 @@ class Report:
             "note": language.note,
             "informed": listed(informed) if informed else "",
             "about": language.inputs["about"],
+            "by_frequency": language.inputs["default_classes"] == "frequency",
             "audit": language.audit,
             "accuracy": tables.accuracy(self.study, language.name),
             "items": {r.key: self._items(language, r, wugs.index[:MAX_WUGS]) for r in own},

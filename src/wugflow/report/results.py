@@ -40,11 +40,9 @@ class LanguageResults:
 
         `published` has those of each published file, by its hash.
         """
-        files = (file for measure in self.inputs["responses"].values() for file in measure["file"])
-        named = {
-            *self.inputs["informed"],
-            *(m for _, blob in files for m in published.get(blob, ())),
-        }
+        measures = (m for m in self.inputs["responses"].values() if not m["frame"])
+        hashes = (blob for measure in measures for _, blob in measure["file"])
+        named = {*self.inputs["informed"], *(m for blob in hashes for m in published.get(blob, ()))}
         records = self.models | self.tuned
         names = [*records, *self.evaluation["systems"]]
         kinds = {name: record["model"]["kind"] for name, record in records.items()}

@@ -1,6 +1,6 @@
 """A study's tables, verdicts and caveats, from what the run left for each language."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import pandas as pd
@@ -50,11 +50,11 @@ class StudyResults:
         self.notes = {language.name: language.note for language in languages}
         self.informed = {language.name: language.informed(published) for language in languages}
         self.models, self.replicates = self._stacked("models"), self._stacked("replicates")
-        self.totals = totals(self.models, self.replicates)
         self.tables = self._tables()
 
         # Sentences call a language by its title.
         titled = [self.titled(t) for t in (self.models, self.replicates, self.tables["additions"])]
+        self.totals = totals(titled[0], titled[1])
         self.results = [self._result(verdict) for verdict in verdicts(*titled)]
         by_title = {self.titles[name]: own for name, own in self.informed.items()}
         self.standings = standings(titled[0], titled[1], by_title)
@@ -97,12 +97,15 @@ class StudyResults:
 
     def _result(self, verdict: Verdict) -> Result:
         name = {title: name for name, title in self.titles.items()}.get(verdict.language, ALL)
-        place = "All languages" if name == ALL else verdict.language
-        title = f"{place}: {measure_title(verdict.dataset, verdict.measure)}"
         same = self.models[
             (self.models[PANEL[1:]] == [verdict.dataset, verdict.measure, verdict.kind]).all(axis=1)
         ]
         names = same["language"].unique() if name == ALL else [name]
+        place = verdict.language
+        if name == ALL:
+            every = len(names) == len(self.languages)
+            place = "All languages" if every else "Languages together"
+        title = f"{place}: {measure_title(verdict.dataset, verdict.measure)}"
         note = join_notes(dict.fromkeys(self.notes[own] for own in names))
         informed = [m for own in names for m in self.informed[own] if verdict.dataset != TEST]
         key = (name, verdict.dataset, verdict.measure)
@@ -122,21 +125,25 @@ class StudyResults:
         whole = [r for r in self.results if r.key[0] == ALL or r.key[1:] not in totalled]
         return [(r.title, r.verdict.text) for r in sorted(whole, key=lambda r: r.key[0] != ALL)]
 
+    def informed_by(self) -> dict[tuple[str, ...], list[str]]:
+        """The models that each set of experiments informed, by those experiments' titles."""
+        found: dict[tuple[str, ...], list[str]] = {}
+        for model in dict.fromkeys(m for models in self.informed.values() for m in models):
+            titles = (self.titles[name] for name, own in self.informed.items() if model in own)
+            found.setdefault(tuple(titles), []).append(model)
+        return found
+
     def caveats(self) -> list[str]:
         """What a reader must know beside any verdict."""
         noted: dict[str, list[str]] = {}
-        informed: dict[str, list[str]] = {}
         for name, title in self.titles.items():
             noted.setdefault(self.notes[name], []).append(title)
-            for model in self.informed[name]:
-                informed.setdefault(model, []).append(title)
         found = [f"{_places(titles)}: {note}." for note, titles in noted.items() if note]
-        for titles in dict.fromkeys(map(tuple, informed.values())):
-            models = [model for model in informed if informed[model] == list(titles)]
-            found.append(
-                f"{agreeing(models, 'was', 'were')} designed with the responses of "
-                f"{_places(list(titles))} in view, so expect a worse fit to new experiments."
-            )
+        found += [
+            f"{agreeing(models, 'was', 'were')} designed with the responses of {_places(titles)} "
+            "in view, so expect a worse fit to new experiments."
+            for titles, models in self.informed_by().items()
+        ]
         if tuned := list(self.tables["tuning"]["model"].unique()):
             found.append(
                 f"{listed(tuned)} had settings chosen on these responses. Each lemma is predicted "
@@ -155,5 +162,5 @@ def _titles(languages: list[LanguageResults]) -> dict[str, str]:
     return {n: f"{title} ({n})" if taken.count(title) > 1 else title for n, title in given.items()}
 
 
-def _places(titles: list[str]) -> str:
+def _places(titles: Sequence[str]) -> str:
     return listed(titles) if len(titles) <= _MOST_NAMED else f"{len(titles)} of these experiments"

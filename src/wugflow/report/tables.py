@@ -13,6 +13,7 @@ from wugflow.report.study import Result, StudyResults, measure_title
 
 HIGHEST, LOWEST = 1, -1
 _MOST_COLUMNS = 5
+_WRITTEN = ("p", "slope", "slope_se")
 INFORMED = "†"
 
 
@@ -34,7 +35,7 @@ class Column(NamedTuple):
     head: str
     name: str
     digits: int | None = None
-    """None for text."""
+    """After the point. None is for text, or for numbers that are written already."""
     best: int = 0
     ends: str = ""
     """What the names of its interval's columns start with."""
@@ -49,7 +50,7 @@ def printed(title: str, frame: pd.DataFrame, columns: Sequence[Column], *notes: 
     return Printed(
         title,
         [column.head for column in shown],
-        [column.digits is not None for column in shown],
+        [column.digits is not None or column.name in _WRITTEN for column in shown],
         [list(row) for row in zip(*cells, strict=True)],
         [*legend, *filter(None, notes)],
     )
@@ -189,13 +190,17 @@ def regressions(study: StudyResults, result: Result) -> Iterator[Printed]:
             Column("Model", "model"),
             Column("Log likelihood", "loglik", 1),
             Column("AIC", "aic", 1),
-            Column("Slope", "slope", 3),
-            Column("SE", "slope_se", 3),
+            Column("Slope", "slope"),
+            Column("SE", "slope_se"),
             Column("p", "p"),
             Column("No fit", "status"),
         ]
         formula = max(rows["formula"].fillna(""), key=len)
-        rows = rows.assign(p=_p_values(rows), status=_failures(rows))
+        # Scores come in any unit, and so do their slopes.
+        slopes = rows[["slope", "slope_se"]].map("{:.3g}".format, na_action="ignore").astype("str")
+        rows = rows.assign(
+            p=_p_values(rows), status=_failures(rows), **slopes.replace("^-", "−", regex=True)
+        )
         title = f"{result.title}. The {family} regression"
         yield printed(
             title, rows, columns, formula and f"Formula: {formula}.", sentence(result.note)

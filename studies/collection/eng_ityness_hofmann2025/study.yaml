@@ -1,4 +1,4 @@
-title: English -ity or -ness
+title: English nouns in -ity and -ness
 citation: Hofmann et al. 2025
 licence: MIT
 version: 1

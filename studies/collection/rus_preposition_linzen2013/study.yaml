@@ -1,4 +1,4 @@
-title: Russian s or so
+title: Russian prepositions
 citation: Linzen, Kasyanenko and Gouskova 2013
 licence: BSD
 version: 1

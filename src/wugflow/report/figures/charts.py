@@ -14,6 +14,7 @@ from wugflow.report.figures.drawing import (
 )
 
 MAX_POINTS = 1000
+_FEW_ANSWERS, _BINS = 4, 15
 _AXES = {
     EARNED: "ΔAIC against no model (lower is better)",
     "pearson": "Pearson's r (higher is better)",
@@ -27,7 +28,7 @@ def ranking(models: pd.DataFrame, statistic: str, title: str, caption: str) -> F
     data = data.set_axis(["model", "value", "low", "high"], axis=1).dropna(subset="value")
     data = data.sort_values("value", ascending=statistic == EARNED, kind="stable")
     digits = 1 if statistic == EARNED else 2
-    data["about"] = data["model"] + ": " + data["value"].map(f"{{:.{digits}f}}".format)
+    data["about"] = data["model"] + ": " + data["value"].map(f"{{:z.{digits}f}}".format)
     said = ["Lines are 95% intervals."] if data["low"].notna().any() else []
     y = {"y": category("model", list(data["model"]), axis={"ticks": False, "domain": False})}
     axis, colour = _AXES[statistic], COLOURS[0]
@@ -54,7 +55,7 @@ def ranking(models: pd.DataFrame, statistic: str, title: str, caption: str) -> F
 def standings(table: pd.DataFrame, title: str, caption: str) -> Figure:
     """`r_within` of each `model` in each `experiment`, with a `mark` after it."""
     data = table.assign(
-        text=table["r_within"].map("{:.2f}".format).where(table["r_within"].notna())
+        text=table["r_within"].map("{:z.2f}".format).where(table["r_within"].notna())
     )
     data["text"] = data["text"].str.replace("-", "−").fillna("–") + data["mark"]
     data["about"] = data["model"] + ", " + data["experiment"] + ": " + data["text"]
@@ -65,7 +66,12 @@ def standings(table: pd.DataFrame, title: str, caption: str) -> Figure:
         "x": category("model", models, axis=bare | slanted | {"orient": "top"}),
         "y": category("experiment", experiments, axis=bare),
     }
-    shades = {"domain": [0, 1], "range": ["#ffffff", "#2b8cc4"], "clamp": True}
+    shades = {
+        "domain": [0, 1],
+        "range": ["#ffffff", "#2b8cc4"],
+        "clamp": True,
+        "interpolate": "rgb",
+    }
     cells = {"color": quantity("shade", None, scale=shades, legend=None)}
     text = {"text": {"field": "text"}}
     layers = [
@@ -105,6 +111,12 @@ def scatter(items: pd.DataFrame, kind: str, title: str, caption: str) -> Figure:
             # The other class would only mirror this one.
             classes = classes.iloc[:1]
             items = items[items["class"] == classes.index[0]]
+    items = items.assign(about=items["lemma"] + " → " + items["form"])
+    if kind != "rating" and items["n"].median() < _FEW_ANSWERS and len(items) > 5 * _BINS:
+        items = _pooled(items)
+        caption = (
+            f"A form has few answers, so a mark pools forms with similar predictions. {caption}"
+        )
     if len(items) > MAX_POINTS:
         caption = f"A random {MAX_POINTS:,} of the {len(items):,} forms. {caption}"
         items = items.sample(MAX_POINTS, random_state=0)
@@ -114,7 +126,7 @@ def scatter(items: pd.DataFrame, kind: str, title: str, caption: str) -> Figure:
             "x": items["prediction"],
             "y": items["value"],
             "class": items["class"].where(items["class"].isin(shown), "all other classes"),
-            "about": items["lemma"] + " → " + items["form"],
+            "about": items["about"],
         }
     )
     shown += ["all other classes"] * (len(shown) < len(classes))
@@ -126,6 +138,14 @@ def scatter(items: pd.DataFrame, kind: str, title: str, caption: str) -> Figure:
     mark = {"type": "point", "filled": True, "size": 16, "opacity": 0.75}
     chart = {"height": 150, "mark": mark, "encoding": encoding | series("class", shown)}
     return Figure(title, caption, data, chart)
+
+
+def _pooled(items: pd.DataFrame) -> pd.DataFrame:
+    place = items.groupby("class")["prediction"].rank(pct=True)
+    sums = items[["prediction", "value"]].mul(items["n"], axis=0).assign(n=items["n"], forms=1)
+    sums = sums.groupby([items["class"], (place * _BINS - 1e-9).astype(int).rename("bin")]).sum()
+    means = sums[["prediction", "value"]].div(sums["n"], axis=0)
+    return means.assign(about=sums["forms"].astype("str") + " forms").reset_index()
 
 
 def training_curve(curve: pd.DataFrame, title: str) -> Figure:

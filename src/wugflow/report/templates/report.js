@@ -53,11 +53,16 @@ function showPatterns(box) {
   });
 }
 
-for (const section of document.querySelectorAll(".language")) {
+// A language's lists are made when it is first opened, so that a page of many opens at once.
+const waiting = new Set(document.querySelectorAll(".language"));
+function prepare(section) {
+  if (!section.open || !waiting.delete(section)) return;
   const button = section.querySelector(".wugs") && showWugs(section);
   for (const box of section.querySelectorAll(".worst")) showWorst(box, button);
   showPatterns(section.querySelector(".patterns"));
 }
+for (const section of waiting) section.addEventListener("toggle", () => prepare(section));
+waiting.forEach(prepare);
 
 for (const button of document.querySelectorAll(".save")) {
   button.addEventListener("click", () => {
@@ -85,5 +90,6 @@ let closed = [];
 addEventListener("beforeprint", () => {
   closed = [...document.querySelectorAll("details:not([open])")];
   for (const details of closed) details.open = true;
+  waiting.forEach(prepare);
 });
 addEventListener("afterprint", () => { for (const details of closed) details.open = false; });
