@@ -77,8 +77,24 @@ def test_settings_in_the_manual_are_valid(tmp_path):
     studies = [
         yaml.safe_load(b) for page in ("comparisons.md", "inputs.md") for b in blocks(page, "yaml")
     ]
-    assert len(studies) == 5
+    assert len(studies) == 7
     assert all(Study(study | {"data": tmp_path}).inputs for study in studies)
+
+
+def test_the_tutorial(checkout):
+    shutil.copytree(ROOT / "studies" / "tutorial", "my-study")
+    page = (ROOT / "docs" / "tutorial.md").read_text()
+    for name, start in re.findall(r"^`(.+)`\n```csv\n([^`]*)```", page, re.MULTILINE):
+        assert Path("my-study", name).read_text().startswith(start)
+    Path("my-study/study.yaml").write_text(*blocks("tutorial.md", "yaml"))
+    said = subprocess.check_output(["bash", "-ec", blocks("tutorial.md", "sh")[1]], cwd="my-study")
+    assert b"12 participants" in said and b"English past tenses: choices. Within classes" in said
+
+
+def test_the_new_experiment(tmp_path):
+    (tmp_path / "nld").mkdir()
+    write(tmp_path / "nld" / "study.yaml", *blocks("collection.md", "yaml"))
+    assert len(Study({"experiments": tmp_path}).to_download()) == 2
 
 
 def test_links_lead_somewhere():
