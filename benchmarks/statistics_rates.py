@@ -15,7 +15,7 @@ CELLS = {
     "slider ratings": (10,),
     "choices": (10, 24, 60),
     "counts": (10,),
-    "productions": (10, 24),
+    "productions": (10,),
 }
 
 

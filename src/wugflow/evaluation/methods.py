@@ -131,7 +131,9 @@ def _inference(
             "prediction to the other's regression."
         )
     errors = pd.concat([regressions["df_error"], additions["df_error"]]).dropna()
-    references = ["F, with Satterthwaite's degrees of freedom"] if np.isfinite(errors).any() else []
+    references = []
+    if np.isfinite(errors).any():
+        references.append("F, with Satterthwaite's and Kackar and Harville's approximations")
     if np.isinf(errors).any():
         references.append("χ² where no variance was estimated")
     if references:

@@ -1,12 +1,12 @@
 """What a fit says beyond its estimates, in ways that hold for as few as ten lemmas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc
 
-from wugflow.evaluation.arrays import Vector, sums
+from wugflow.evaluation.arrays import Matrix, Vector, sums
 from wugflow.evaluation.mixed.fit import Fit
 from wugflow.evaluation.mixed.likelihood import Likelihood
 
@@ -41,13 +41,22 @@ def ratio_test(
     df = len(larger.basis.names) - len(smaller.basis.names)
     if not (likelihood.groups or likelihood.family.continuous):
         return RatioTest(ratio, df, np.inf, chdtrc(df, ratio))
-    units, df_error = min(_units(likelihood, larger, tested), key=lambda found: found[1])
-    f = df_error / df * np.expm1(min(ratio / units, 700))
+    df_error, units, inflation = min(_references(likelihood, larger, tested))
+    f = df_error / df * np.expm1(min(ratio / units, 700)) / inflation
     return RatioTest(ratio, df, df_error, fdtrc(df, df_error, f))
 
 
-def _units(likelihood: Likelihood, fit: Fit, tested: Sequence[str]) -> list[tuple[float, float]]:
-    """For each column, Satterthwaite's degrees of freedom, and those that coefficients leave.
+class _Reference(NamedTuple):
+    df_error: float
+    """What the coefficients leave of `units`."""
+    units: float
+    """Satterthwaite's degrees of freedom."""
+    inflation: float
+    """Kackar and Harville's factor on the estimate's variance, for weights that are estimated."""
+
+
+def _references(likelihood: Likelihood, fit: Fit, tested: Sequence[str]) -> list[_Reference]:
+    """For each tested column.
 
     V is the covariance of the working responses. Its parameters are the variances and, for a
     family with a spread of its own, a factor on the whole.
@@ -58,7 +67,12 @@ def _units(likelihood: Likelihood, fit: Fit, tested: Sequence[str]) -> list[tupl
     variances = likelihood.variances(point.parameters)
     scales = variances + likelihood.noise
     posterior = effects.given(weight, variances)
-    over_v = np.array([weight * (row - posterior.smooth(weight * row)) for row in x])
+
+    def divided_by_v(rows: Iterable[Vector]) -> Matrix:
+        found = [weight * (row - posterior.smooth(weight * row)) for row in rows]
+        return np.reshape(found, (len(found), len(weight)))
+
+    over_v = divided_by_v(x)
     covariance = np.linalg.inv(x @ over_v.T)
 
     # How the coefficients' information falls with each parameter, and the information about those.
@@ -82,5 +96,10 @@ def _units(likelihood: Likelihood, fit: Fit, tested: Sequence[str]) -> list[tupl
         direction = covariance @ column
         growth = np.array([direction @ fall @ direction for fall in falls]) / (column @ direction)
         units = 2 / max(growth @ uncertainty @ growth, 1e-9)
-        found.append((units, max(units * (1 - growth @ bias), 1.0)))
+        # How the estimate moves with each variance.
+        parts = zip(scales, by_group, likelihood.groups, strict=True)
+        pulls = np.reshape([s * (direction @ p)[g] for s, p, g in parts], (size, len(weight)))
+        moves = divided_by_v(pulls) @ pulls.T - (pulls @ over_v.T) @ covariance @ (over_v @ pulls.T)
+        inflation = 1 + np.sum(uncertainty[:size, :size] * moves) / (column @ direction)
+        found.append(_Reference(max(units * (1 - growth @ bias), 1.0), units, inflation))
     return found
