@@ -17,8 +17,10 @@ holdout: 0.05
 weighting: types
 # Models do not see forms with a lower count. A language or a variant can set these two for itself.
 min_count: 0
-# Whether the LSTMs ask a cluster for a GPU. They use one whenever they find one.
+# Whether the LSTMs ask a cluster for a GPU.
 gpu: false
+# Where they compute: cpu, cuda, or auto for a GPU if torch can use one.
+device: auto
 # Whether the terminal shows Snakemake's account of every job, and the jobs' logs.
 verbose: false
 

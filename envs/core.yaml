@@ -3,6 +3,7 @@ channels: [conda-forge]
 dependencies:
   - python >=3.11,<3.13
   - jinja2 >=3.1
+  - matplotlib-base >=3.10
   - numpy >=2.2
   - openpyxl >=3.1
   - pandas >=3.0
@@ -13,7 +14,6 @@ dependencies:
   - regex >=2024.11
   - requests >=2.32
   - scipy >=1.15
-  - vl-convert-python >=1.8
   - webencodings >=0.5
   - xlrd >=2.0
   - pip

@@ -13,21 +13,27 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(str(workflow.current_basedir)).parent
-runpy.run_path(str(ROOT / "workflow/scripts/locate.py"))
-# A profile cannot name a file of its own if the path to it has spaces.
-os.environ["WUGFLOW_QUEUE"] = str(ROOT / "profiles/cluster-generic/queue.sh")
+# A module that comes from an address has no files here, and uses the installed package.
+if (LOCATE := Path(str(workflow.current_basedir)).parent / "workflow/scripts/locate.py").exists():
+    runpy.run_path(str(LOCATE))
+
+from snakemake.exceptions import WorkflowError
 
 from wugflow.errors import InputError
 from wugflow.launch import refuse_repeated_options
 from wugflow.layout import DETAILS, PREPARED, RECEIPTS, REPORT, SET_ASIDE, SUMMARY, log_of
 from wugflow.reruns.guard import check_results, claim
 from wugflow.reruns.receipts import ASIDE, forget
+from wugflow.settings.base import WORKFLOW as ROOT
 from wugflow.settings.study import Study
 from wugflow.stages import resources as needs
 from wugflow.stages.job import ERROR, logged_since
 from wugflow.stages.plan import Plan
 from wugflow.stages.schedule import Schedule
+from wugflow.stages.workers import SCRIPT, Workers, job_file
+
+# A profile cannot name a file of its own if the path to it has spaces.
+os.environ.update(WUGFLOW_QUEUE=str(ROOT / "profiles/cluster-generic/queue.sh"))
 
 
 @contextmanager
@@ -49,8 +55,10 @@ with without_traceback():
         check_results(RESULTS, PLAN.steps, sum(PLAN.files.values(), STUDY_FILES))
 
 SCHEDULE = Schedule(PLAN)
+MAKERS = SCHEDULE.makers | {Path("figures"): "report"}
 STARTED = time.time()
 HELD = ExitStack()
+WORKERS = Workers()
 PREPARE, MODEL, EVALUATE = "{language}/digests", "{language}/score.{model}", "{language}/evaluate"
 
 # A workflow that has this one as a module keeps its own console.
@@ -87,6 +95,15 @@ def steps(job):
     }
 
 
+def do(job, rule):
+    """`rule` has what Snakemake tells a rule's body, such as the environment to activate."""
+    if rule["conda_env"] or rule["container_img"] or rule["env_modules"]:
+        with job_file(job) as file:
+            shell("python {SCRIPT:q} < {file:q} > {os.devnull}", **rule)
+    elif not WORKERS.run(job):
+        raise WorkflowError(f"{job['steps'][-1]['name']} failed.")
+
+
 def inputs(job):
     """What a job waits for. If it is due, Snakemake is also told to run it."""
 
@@ -106,6 +123,10 @@ def inputs(job):
         return [*earlier, *(ancient(str(file)) for file in PLAN.files[name])]
 
     return find
+
+
+def maker(wildcards):
+    return flag(MAKERS[Path(wildcards.path)])
 
 
 def is_running():

@@ -18,7 +18,7 @@ if DOWNLOADS := STUDY.to_download():
         params:
             pinned=lambda wildcards: list(DOWNLOADS[wildcards.name]),
         script:
-            "../workflow/scripts/download.py"
+            str(ROOT / "workflow/scripts/download.py")
 
 
 rule prepare:
@@ -36,8 +36,8 @@ rule prepare:
         runtime=estimate(needs.minutes),
     params:
         job=steps(PREPARE),
-    script:
-        "../workflow/scripts/run_job.py"
+    run:
+        do(params.job, locals())
 
 
 # Only now can we tell which models must train. Faults in any file also show before one does.

@@ -16,8 +16,8 @@ rule evaluate:
         runtime=estimate(needs.minutes),
     params:
         job=steps(EVALUATE),
-    script:
-        "../workflow/scripts/run_job.py"
+    run:
+        do(params.job, locals())
 
 
 rule write_report:
@@ -35,5 +35,5 @@ rule write_report:
         runtime=lambda wildcards, attempt: attempt * 10,
     params:
         job=steps("report"),
-    script:
-        "../workflow/scripts/run_job.py"
+    run:
+        do(params.job, locals())

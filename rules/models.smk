@@ -33,5 +33,5 @@ for number, ((queue, environment), names) in enumerate(PLACES.items()):
             gpu=int(queue and STUDY.settings.gpu),
         params:
             job=steps(MODEL),
-        script:
-            "../workflow/scripts/run_job.py"
+        run:
+            do(params.job, locals())

@@ -1,12 +1,6 @@
 # Lets any result be a target, or the input of a rule of yours. Its job has written it by now, and
 # Snakemake deletes nothing for a rule that has no action.
 
-MAKERS = SCHEDULE.makers | {Path("figures"): "report"}
-
-
-def maker(wildcards):
-    return flag(MAKERS[Path(wildcards.path)])
-
 
 rule result:
     input:

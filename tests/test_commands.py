@@ -1,6 +1,5 @@
 import random
 import shlex
-import sys
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ from typer.testing import CliRunner
 import wugflow
 from wugflow.cli import app
 from wugflow.errors import InputError
-from wugflow.evaluation.beta import standardise
+from wugflow.evaluation.arrays import standardise
 from wugflow.launch import snakemake_command
 
 
@@ -154,10 +153,20 @@ def test_run_merges_its_options_with_snakemakes(tmp_path):
     given = ["--profile=slurm", "--configfile", "sigmorphon2021", "--config", "seed=1", "-n"]
     given += ["-Cgpu=true", "--configfile=more.yaml", "--config=holdout=0"]
     made = shlex.join(snakemake_command(given, {"data": tmp_path, "results": None}))
-    assert made.startswith(f"{sys.executable} -m snakemake --profile {ROOT}/profiles/slurm -n")
     assert (
         f"2021.yaml more.yaml --config seed=1 gpu=true holdout=0 data={tmp_path} --snakef" in made
     )
+    assert made.endswith(f"--profile {ROOT}/profiles/slurm -n")
+
+
+def test_run_beside_the_users_profile_and_a_folder_named_default(tmp_path):
+    for folder in ("default", "profiles/default"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "profiles/default/config.yaml").write_text("quiet: all")
+    target = tmp_path / "r" / "eng" / "scores" / "m4.dev.tsv"
+    said = python("-m", "wugflow", "run", target, "--results", "r", cwd=tmp_path)
+    assert target.exists() and "jobs done" not in said
+    assert "--force-use-threads" in snakemake_command([], {})
 
 
 def test_init_writes_a_study_that_checks_and_overwrites_nothing(tmp_path, monkeypatch):

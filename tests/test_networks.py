@@ -1,11 +1,14 @@
 import itertools
+import json
 
 import numpy as np
 import pytest
 import torch
 from lexicons import LEARNER, NETWORKS, fitted, reloaded, stacked, stems, suffixed, table
+from support import TINY_NETWORK, run
 
 from wugflow.errors import InputError
+from wugflow.learning.device import compute_device, using
 from wugflow.learning.neural.vocabulary import END
 
 
@@ -131,3 +134,15 @@ def test_a_model_trained_on_a_gpu_scores_alike_on_a_cpu(tmp_path, monkeypatch):
     scores = model.score(WUGS)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     assert reloaded(model, tmp_path).score(WUGS) == pytest.approx(scores, rel=0.02)
+
+
+def test_the_device_is_a_setting_and_is_recorded(tmp_path, monkeypatch):
+    study = {"languages": ["eng"], "models": ["m3"], "m3": TINY_NETWORK}
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(InputError, match="torch can use no GPU"):
+        run(tmp_path, device="cuda", **study)
+    stages = json.loads((run(tmp_path, **study) / "run.json").read_text())["stages"]["eng"]
+    assert stages["models"]["m3"]["device"] == stages["scores"]["m3"]["device"] == "cpu"
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    with using("cpu", {}), compute_device(1) as device:
+        assert device.type == "cpu"

@@ -51,10 +51,7 @@ def test_it_opens_with_the_answer_and_its_caveats(designs, page, tmp_path, width
     assert f"{best['model']} fits best" in top and f"mean r_within {best['r_within']:.2f}" in top
     assert "gcm and gcm.tuned were designed with the responses of Rated verbs" in top
     assert "simulated ratings" in top and "judgements.dev" not in page.inner_text("body")
-    assert (
-        page.locator("header [aria-label^='gcm, Rated verbs']").get_attribute("aria-label")[-1]
-        == "†"
-    )
+    assert page.locator("header svg text", has_text=re.compile(r"\d†")).count() == 6
 
 
 def test_finding_a_wug_and_reading_its_card(designs, page):
@@ -97,7 +94,7 @@ def test_patterns_by_cell_and_figures(example, page, tmp_path):
     patterns.locator("input").fill("+ɪŋ/+ʌŋ")
     assert patterns.locator("tbody tr").count() == 1 and "ʌ ŋ;" in patterns.inner_text()
 
-    section.locator(".mark-symbol [aria-label*='→']").last.hover(force=True)
+    section.locator("use[aria-label*='→']").last.hover(force=True)
     assert "→" in page.locator("#tip").inner_text()
     assert page.locator(".save").count() == len(list(example.glob("figures/*.svg")))
     with page.expect_download() as saving:

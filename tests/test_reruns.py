@@ -197,7 +197,9 @@ def test_forcing(project):
     before = result_files(project.results)
     assert project.run("--forcerun", "evaluate") == {"eng/evaluate", "deu/evaluate", "report"}
     project.run("--config", "variants={twin: {model: m4}}", "models=[twin]")
-    assert project.run("--forceall") >= english("read", "patterns", "train", "score")
+    assert project.run("--forceall", "--config", "verbose=true") >= english(
+        "read", "patterns", "train", "score"
+    )
     assert project.output.count("] Trained") == 4
     assert result_files(project.results).items() >= before.items()
 

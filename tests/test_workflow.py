@@ -1,6 +1,11 @@
+import contextlib
 import functools
 import http.server
+import os
+import pty
 import shutil
+import subprocess
+import sys
 import threading
 from collections import Counter
 
@@ -140,3 +145,46 @@ def test_table_3(tmp_path):
     assert list(table.loc["published_gcm"]) == pytest.approx([0.447, 0.488, 0.474, 0.517], abs=6e-4)
     # The seed-to-seed spread, which other processors' rounding can also bring out, is about 0.03.
     assert (table.loc["m2"] > np.array([0.583, 0.595, 0.611, 0.560]) - 0.03).all()
+
+
+def test_the_example_says_little_and_ends_with_the_verdict(example_run):
+    lines = (example_run / "terminal").read_text().splitlines()
+    assert len(lines) <= 80 and max(map(len, lines)) <= 120
+    assert sum("jobs done" in line for line in lines) > 10 and "fits best" in " ".join(lines[-50:])
+    assert "jobid" in next(example_run.glob(".snakemake/log/*")).read_text()
+
+
+def test_a_terminal_gets_one_live_display_and_a_killed_job_a_remedy(tmp_path):
+    code = ["import os, time, wugflow", "class Dies(wugflow.Model):", "    score = None"]
+    write(tmp_path / "own.py", *code, "    def fit(*_): time.sleep(1); os.kill(os.getpid(), 9)")
+    settings = ["--config", "languages=[eng]", "models=[d]", "variants={d: {model: 'own.py:Dies'}}"]
+    command = [sys.executable, "-m", "wugflow", "run", *settings]
+    screen, terminal = pty.openpty()
+    env = os.environ | {"TERM": "xterm"}
+    shown = b""
+    with subprocess.Popen(command, cwd=tmp_path, stdout=terminal, stderr=terminal, env=env) as run:
+        os.close(terminal)
+        with contextlib.suppress(OSError):
+            while chunk := os.read(screen, 4096):
+                shown += chunk
+    assert run.returncode and b"\x1b[2K" in shown and b"jobs done" in shown
+    assert b"eng, d" in shown and b"eng/score.d ended without a message" in shown.splitlines()[-1]
+
+
+def test_as_a_module_from_an_address_and_with_a_lock(tmp_path):
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=ROOT)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as served:
+        threading.Thread(target=served.serve_forever, daemon=True).start()
+        write(
+            tmp_path / "Snakefile",
+            "module wugs:",
+            f"    snakefile: 'http://127.0.0.1:{served.server_port}/workflow/Snakefile'",
+            "    config: {'results': 'out', 'models': ['m4'], 'languages': ['eng']}",
+            "use rule * from wugs",
+        )
+        command = ["-m", "snakemake", "--cores", "2", "--force-use-threads"]
+        with FileLock(tmp_path / "out" / ".lock"):
+            assert "Another run is writing" in python(*command, cwd=tmp_path, fails=True)
+        assert "jobid" in python(*command, cwd=tmp_path)
+        served.shutdown()
+    assert (tmp_path / "out" / "report.html").exists()

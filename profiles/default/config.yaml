@@ -5,3 +5,5 @@ nolock: true
 scheduler: greedy
 # Receipts say which jobs are due. Snakemake's other triggers would only start idle ones.
 rerun-triggers: mtime
+# Otherwise each job would start Snakemake anew, only to hand its work to a waiting process.
+force-use-threads: true

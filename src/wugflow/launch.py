@@ -5,6 +5,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import yaml
+
 from wugflow.errors import InputError
 from wugflow.settings.base import WORKFLOW
 
@@ -31,6 +33,7 @@ models: [m2, m4, mgl, gcm, speaker]
 """
 
 
+_PROFILE = Path("profiles", "default")
 _LISTS = {"--config": "--config", "-C": "--config"}
 _LISTS |= {"--configfile": "--configfile", "--configfiles": "--configfile"}
 """Options of which Snakemake keeps only the last, without a word."""
@@ -71,12 +74,25 @@ def snakemake_command(arguments: list[str], settings: dict[str, Path | None]) ->
             raise InputError(f"`{name}` is set by both --{name} and --config. Drop one.")
         # In full, since Snakemake reads `data=2021` as a number.
         lists["--config"] += [f"{name}={path.resolve()}"] if path else []
-    options += [word for option, values in lists.items() if values for word in (option, *values)]
+    first = [word for option, values in lists.items() if values for word in (option, *values)]
     if not any(
         option.startswith(("-c", "--cores", "-j", "--jobs", "--profile")) for option in options
     ):
-        options += ["--cores", "all"]
-    return [sys.executable, "-m", "snakemake", *options, "--snakefile", str(WORKFLOW / "Snakefile")]
+        first += ["--cores", "all"]
+    snakefile = ["--snakefile", str(WORKFLOW / "Snakefile")]
+    return [sys.executable, "-m", "snakemake", *_our_profile(), *first, *snakefile, *options]
+
+
+def _our_profile() -> list[str]:
+    """As options, so that the user's `profiles/default` adds to it.
+
+    Unless told, Snakemake would also take any folder named `default` for a profile.
+    """
+    ours = yaml.safe_load((WORKFLOW / _PROFILE / "config.yaml").read_bytes())
+    options = [
+        f"--{name}" if value is True else f"--{name}={value}" for name, value in ours.items()
+    ]
+    return [*options, "--workflow-profile", str(_PROFILE) if _PROFILE.is_dir() else "none"]
 
 
 def _bundled(option: str, value: str) -> str:

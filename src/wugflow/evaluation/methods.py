@@ -133,7 +133,9 @@ def _inference(
     errors = pd.concat([regressions["df_error"], additions["df_error"]]).dropna()
     references = []
     if np.isfinite(errors).any():
-        references.append("F, with Satterthwaite's and Kackar and Harville's approximations")
+        references.append(
+            "F, as approximated by Satterthwaite (1946) and Kackar and Harville (1984)"
+        )
     if np.isinf(errors).any():
         references.append("χ² where no variance was estimated")
     if references:

@@ -14,8 +14,8 @@ from huggingface_hub import hf_hub_download
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from wugflow.errors import InputError
+from wugflow.learning.device import compute_device
 from wugflow.learning.model import Lexicon, Model, Scores
-from wugflow.learning.neural.training import compute_device
 from wugflow.settings.models import DeclaredLM, LMSettings
 from wugflow.storage import read_json, write_json
 

@@ -52,7 +52,7 @@ class Report:
 
     def _figure(self, names: tuple[str, ...], figure: Figure) -> dict[str, Any]:
         self.figures[path := figure_of(*names)] = figure
-        # Vega has escaped all the text in it.
+        # All the text in it is escaped already.
         return {"svg": Markup(figure.svg), "file": path.name, "title": figure.title}
 
     def _standings(self) -> dict[str, Any]:

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from wugflow.settings.base import PACKAGE
 
+_ours: dict[Path, bytes] = {}
+
 
 def code_hash(stage: str, model: str = "") -> str:
     """Of a stage's module, a model's module or file, and all that they import.
@@ -25,6 +27,15 @@ def code_hash(stage: str, model: str = "") -> str:
     assert spec
     place = next(iter(spec.submodule_search_locations or [str(spec.origin)]))
     return _hash([stage, model], {top: Path(place).parent})
+
+
+def read_our_code() -> None:
+    """Before a long process imports it, so that a later edit is never taken for what ran."""
+    _ours.update((file, file.read_bytes()) for file in PACKAGE.rglob("*.py"))
+
+
+def _content(file: Path) -> bytes:
+    return _ours[file] if file in _ours else file.read_bytes()
 
 
 @cache
@@ -44,12 +55,12 @@ def _hash(waiting: list[str], roots: dict[str, Path]) -> str:
         if root and counts and module not in files and (file := _file(module, root)):
             files[module] = file
             package = module if file.name == "__init__.py" else module.rpartition(".")[0]
-            waiting += [*_imports(file.read_bytes(), package), module.rpartition(".")[0]]
+            waiting += [*_imports(_content(file), package), module.rpartition(".")[0]]
     digest = hashlib.sha256()
     for module, file in sorted(files.items()):
         templates = file.parent.glob("templates/*.*") if module.startswith("wugflow.") else ()
         for part in (file, *sorted(templates)):
-            digest.update(part.read_bytes())
+            digest.update(_content(part))
     return digest.hexdigest()
 
 

@@ -71,6 +71,7 @@ class _General(Settings):
     weighting: Weighting
     min_count: float = Field(ge=0)
     gpu: bool
+    device: Literal["auto", "cpu", "cuda"]
     verbose: bool
     preset: str | None
     presets: dict[str, dict[str, Any]]

@@ -15,6 +15,7 @@ from typing import Any
 from wugflow.data.files import snapshot
 from wugflow.errors import InputError
 from wugflow.layout import RECEIPTS, log_of
+from wugflow.learning.device import using
 from wugflow.reruns.receipts import commit, copy_twin, is_current
 from wugflow.reruns.records import versions
 from wugflow.reruns.step import Step
@@ -34,12 +35,12 @@ def run_job(results: str, steps: list[dict[str, Any]]) -> None:
                 continue
         except InputError:
             pass
-        with logged(Path(results) / log_of(step.name), step.name, _is_own(step)):
+        with logged(Path(results) / log_of(step.name), step.name, is_own(step.code)):
             run_step(Path(results), step)
 
 
-def _is_own(step: Step) -> bool:
-    return bool(step.code) and not step.code.startswith("wugflow.")
+def is_own(code: str) -> bool:
+    return bool(code) and not code.startswith("wugflow.")
 
 
 def run_step(results: Path, step: Step, own: type | None = None) -> None:
@@ -66,7 +67,8 @@ def run_step(results: Path, step: Step, own: type | None = None) -> None:
                     step.model,
                     own or step.code,
                 )
-                getattr(import_module(f"wugflow.stages.{step.stage}"), step.stage)(task)
+                with using(step.settings.get("device", "auto"), record):
+                    getattr(import_module(f"wugflow.stages.{step.stage}"), step.stage)(task)
         commit(results, step, request, scratch)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)

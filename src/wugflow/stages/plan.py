@@ -153,7 +153,11 @@ class Plan:
             code=kind.reference,
             writes=[*submissions, folder.scores(model), folder.scores_record(model)],
         )
-        return [*trainings, scoring]
+        steps = [*trainings, scoring]
+        if kind.declared.needs.queue and self.settings.device != "auto":
+            for step in steps:
+                step.settings["device"] = self.settings.device
+        return steps
 
     def _evaluating(self, language: str) -> Step:
         folder, models = LanguageFolder(Path(), language), self.study.models_of(language)

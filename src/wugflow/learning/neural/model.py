@@ -15,9 +15,10 @@ from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from wugflow.errors import InputError
+from wugflow.learning.device import compute_device
 from wugflow.learning.model import Lexicon, Model, Scores
 from wugflow.learning.neural.examples import Examples
-from wugflow.learning.neural.training import compute_device, epochs, log_probabilities, mean_loss
+from wugflow.learning.neural.training import epochs, log_probabilities, mean_loss
 from wugflow.learning.neural.vocabulary import Vocabulary
 from wugflow.settings.neural import NetworkSettings
 

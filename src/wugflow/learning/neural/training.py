@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -18,23 +17,6 @@ from wugflow.settings.neural import NetworkSettings
 log = logging.getLogger(__name__)
 _SCORING_BATCH = 512
 _PROGRESS_SECONDS = 30
-
-
-@contextmanager
-def compute_device(threads: int) -> Iterator[torch.device]:
-    """The GPU if there is one. The caller's threads and random state come back afterwards."""
-    gpus = [torch.cuda.current_device()] if torch.cuda.is_available() else []
-    before = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        # Unless told which, torch starts every GPU that the driver lists, even unusable ones.
-        with (
-            torch.random.fork_rng(gpus, device_type="cuda"),
-            torch.backends.cudnn.flags(True, False, deterministic=True),
-        ):
-            yield torch.device("cuda" if gpus else "cpu")
-    finally:
-        torch.set_num_threads(before)
 
 
 def log_probabilities(network: nn.Module, examples: Examples, device: torch.device) -> Scores:

@@ -1,1 +1,1 @@
-"""The figures, in Vega-Lite."""
+"""The figures."""

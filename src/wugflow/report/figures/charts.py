@@ -1,143 +1,107 @@
 """The report's charts."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
+from matplotlib.colors import LinearSegmentedColormap
 
 from wugflow.evaluation.tables import EARNED, ENDS
-from wugflow.report.figures.drawing import (
-    COLOURS,
-    TWO_COLUMNS,
-    Chart,
-    Figure,
-    category,
-    quantity,
-    series,
-)
+from wugflow.report.figures.drawing import COLOURS, TWO_COLUMNS, Chart, Figure, drawn, width_of
 
 MAX_POINTS = 1000
 _FEW_ANSWERS, _BINS = 4, 15
 _AXES = {
-    EARNED: "ΔAIC against no model (lower is better)",
-    "pearson": "Pearson's r (higher is better)",
-    "r_within": "r within classes (higher is better)",
+    EARNED: "ΔAIC (lower is better)",
+    "pearson": "Pearson's r",
+    "r_within": "r within classes",
 }
+_CEILINGS = {"pearson": "ceiling", "r_within": "ceiling_within"}
+_SHADES = LinearSegmentedColormap.from_list("", ["#ffffff", "#2b8cc4"])
+_REST = "all other classes"
 
 
 def ranking(models: pd.DataFrame, statistic: str, title: str, caption: str) -> Figure:
     """The models, best first, each with its interval."""
-    data = models[["model", *(statistic + end for end in ENDS)]]
-    data = data.set_axis(["model", "value", "low", "high"], axis=1).dropna(subset="value")
-    data = data.sort_values("value", ascending=statistic == EARNED, kind="stable")
-    digits = 1 if statistic == EARNED else 2
-    data["about"] = data["model"] + ": " + data["value"].map(f"{{:z.{digits}f}}".format)
-    said = ["Lines are 95% intervals."] if data["low"].notna().any() else []
-    y = {"y": category("model", list(data["model"]), axis={"ticks": False, "domain": False})}
-    axis, colour = _AXES[statistic], COLOURS[0]
-    layers = [
-        {"mark": {"type": "rule", "color": "#777"}, "encoding": {"x": {"datum": 0}}},
-        {
-            "mark": {"type": "rule", "color": colour, "strokeWidth": 1.2, "aria": False},
-            "encoding": y | {"x": quantity("low", axis), "x2": {"field": "high"}},
-        },
-        {
-            "mark": {"type": "circle", "color": colour, "opacity": 1, "size": 32},
-            "encoding": y | {"x": quantity("value", axis), "description": {"field": "about"}},
-        },
-    ]
-    ceiling = models.get({"pearson": "ceiling", "r_within": "ceiling_within"}.get(statistic))
-    if ceiling is not None and ceiling.notna().any():
-        said.append("The dashed line is the noise ceiling.")
-        dashed = {"type": "rule", "strokeDash": [3, 2], "aria": False}
-        layers.append({"mark": dashed, "encoding": {"x": {"datum": float(ceiling.max())}}})
-    caption = " ".join([*said, caption])
-    return Figure(title, caption, data, {"height": {"step": 14}, "layer": layers})
+    models = models.dropna(subset=statistic)
+    models = models.sort_values(statistic, ascending=statistic == EARNED, kind="stable")
+    value, low, high = (models[statistic + end] for end in ENDS)
+    ceiling = models[_CEILINGS[statistic]].max() if statistic in _CEILINGS else np.nan
+    rows, digits = range(len(models)), 1 if statistic == EARNED else 2
+
+    def draw(chart: Chart) -> None:
+        axes = chart.axes
+        axes.axvline(0, color="#777", linewidth=0.6)
+        if pd.notna(ceiling):
+            axes.axvline(ceiling, color="black", linewidth=0.6, linestyle="--")
+        axes.hlines(rows, low, high, COLOURS[0])
+        words = [f"{name}: {v:z.{digits}f}" for name, v in zip(models["model"], value, strict=True)]
+        chart.plot(value, rows, words=words, markersize=5)
+        axes.set_yticks(rows, models["model"])
+        axes.set(xlabel=_AXES[statistic], ylim=(len(rows) - 0.4, -0.6))
+        axes.locator_params("x", nbins=5)
+
+    said = ["Lines are 95% intervals."] * bool(low.notna().any())
+    said += ["The dashed line is the noise ceiling."] * bool(pd.notna(ceiling))
+    return drawn(title, " ".join([*said, caption]), draw, 13 * len(rows) + 3)
 
 
 def standings(table: pd.DataFrame, title: str, caption: str) -> Figure:
-    """`r_within` of each `model` in each `experiment`, with a `mark` after it."""
-    data = table.assign(
-        text=table["r_within"].map("{:z.2f}".format).where(table["r_within"].notna())
-    )
-    data["text"] = data["text"].str.replace("-", "−").fillna("–") + data["mark"]
-    data["about"] = data["model"] + ", " + data["experiment"] + ": " + data["text"]
-    models, experiments = (list(data[column].unique()) for column in ("model", "experiment"))
-    bare = {"ticks": False, "domain": False}
-    slanted = {"labelAngle": -40 * (len(models) * max(map(len, models)) > 70)}
-    place = {
-        "x": category("model", models, axis=bare | slanted | {"orient": "top"}),
-        "y": category("experiment", experiments, axis=bare),
-    }
-    shades = {
-        "domain": [0, 1],
-        "range": ["#ffffff", "#2b8cc4"],
-        "clamp": True,
-        "interpolate": "rgb",
-    }
-    cells = {"color": quantity("shade", None, scale=shades, legend=None)}
-    text = {"text": {"field": "text"}}
-    layers = [
-        {
-            "mark": {"type": "rect", "stroke": "white"},
-            "encoding": cells | {"description": {"field": "about"}},
-        },
-        *(
-            {
-                "transform": [{"filter": {"field": "best", "equal": best}}],
-                "mark": {"type": "text", "fontWeight": weight, "aria": False},
-                "encoding": text,
+    """`r_within` of each `model` in each `experiment`, with its `mark`, and the `best` in bold."""
+    (x, models), (y, experiments) = (pd.factorize(table[c]) for c in ("model", "experiment"))
+    shades = np.zeros((len(experiments), len(models)))
+    shades[y, x] = table["r_within"].fillna(0)
+
+    def draw(chart: Chart) -> None:
+        axes = chart.axes
+        axes.pcolormesh(shades, cmap=_SHADES, vmin=0, vmax=1, edgecolors="white", linewidth=0.5)
+        for column, row, cell in zip(x, y, table.itertuples(), strict=True):
+            text = "–" if pd.isna(cell.r_within) else f"{cell.r_within:z.2f}".replace("-", "−")
+            style: dict[str, Any] = {
+                "ha": "center",
+                "va": "center_baseline",
+                "weight": "bold" if cell.best else "normal",
             }
-            for best, weight in ((True, "bold"), (False, "normal"))
-        ),
-    ]
-    data = data.assign(shade=data["r_within"].fillna(0))
-    data = data[["model", "experiment", "shade", "text", "about", "best"]]
-    chart = {"height": {"step": 16}, "encoding": place, "layer": layers}
-    return Figure(title, caption, data, chart, TWO_COLUMNS)
+            axes.text(column + 0.5, row + 0.5, text + cell.mark, **style)
+        upright = len(models) * (width_of(models) + 4) > TWO_COLUMNS - 20 - width_of(experiments)
+        chart.above = width_of(models) if upright else 8
+        axes.set_xticks(np.arange(len(models)) + 0.5, models, rotation=90 * upright)
+        axes.set_yticks(np.arange(len(experiments)) + 0.5, experiments)
+        axes.invert_yaxis()
+        axes.tick_params(length=0, labeltop=True, labelbottom=False)
+        axes.spines[:].set_visible(False)
+
+    return drawn(title, caption, draw, 15 * len(experiments), TWO_COLUMNS)
 
 
 def scatter(items: pd.DataFrame, kind: str, title: str, caption: str) -> Figure:
     """Each item's response against the model's prediction."""
-    x, y = "Score", "Rating"
-    scale: Chart = {"zero": False}
     classes = items["class"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    if kind != "rating":
-        x, y = "Predicted share", "Share chosen" if kind == "choice" else "Share produced"
-        scale = {"domain": [0, 1]}
-        prompts = items.groupby("prompt")["class"]
-        if (
-            kind == "choice"
-            and len(classes) == 2
-            and prompts.agg(["size", "nunique"]).eq(2).all(axis=None)
-        ):
-            # The other class would only mirror this one.
-            classes = classes.iloc[:1]
-            items = items[items["class"] == classes.index[0]]
+    is_two_way = items.groupby("prompt")["class"].agg(["size", "nunique"]).eq(2).all(axis=None)
+    if kind == "choice" and len(classes) == 2 and is_two_way:
+        # The other class would only mirror this one.
+        items = items[items["class"] == classes.index[0]]
+    shown = list(classes.index[: len(COLOURS) - (len(classes) > len(COLOURS))])
     items = items.assign(about=items["lemma"] + " → " + items["form"])
+    items["class"] = items["class"].where(items["class"].isin(shown), _REST)
     if kind != "rating" and items["n"].median() < _FEW_ANSWERS and len(items) > 5 * _BINS:
         items = _pooled(items)
-        caption = (
-            f"A form has few answers, so a mark pools forms with similar predictions. {caption}"
-        )
+        caption = f"Forms have few answers, so a mark pools those with like predictions. {caption}"
     if len(items) > MAX_POINTS:
         caption = f"A random {MAX_POINTS:,} of the {len(items):,} forms. {caption}"
         items = items.sample(MAX_POINTS, random_state=0)
-    shown = list(classes.index[: len(COLOURS) - (len(classes) > len(COLOURS))])
-    data = pd.DataFrame(
-        {
-            "x": items["prediction"],
-            "y": items["value"],
-            "class": items["class"].where(items["class"].isin(shown), "all other classes"),
-            "about": items["about"],
-        }
-    )
-    shown += ["all other classes"] * (len(shown) < len(classes))
-    encoding = {
-        "x": quantity("x", x, scale={"zero": False}, axis={"format": ".3~g"}),
-        "y": quantity("y", y, scale=scale),
-        "description": {"field": "about"},
-    }
-    mark = {"type": "point", "filled": True, "size": 16, "opacity": 0.75}
-    chart = {"height": 150, "mark": mark, "encoding": encoding | series("class", shown)}
-    return Figure(title, caption, data, chart)
+
+    def draw(chart: Chart) -> None:
+        for name in [*shown, _REST]:
+            if len(own := items[items["class"] == name]):
+                chart.plot(own["prediction"], own["value"], name, list(own["about"]), alpha=0.75)
+        chart.axes.locator_params(nbins=5)
+        chart.axes.set(xlabel="Score", ylabel="Rating")
+        if kind != "rating":
+            response = "Share chosen" if kind == "choice" else "Share produced"
+            chart.axes.set(xlabel="Predicted share", ylabel=response, ylim=(-0.03, 1.03))
+
+    return drawn(title, caption, draw, 150)
 
 
 def _pooled(items: pd.DataFrame) -> pd.DataFrame:
@@ -149,21 +113,12 @@ def _pooled(items: pd.DataFrame) -> pd.DataFrame:
 
 
 def training_curve(curve: pd.DataFrame, title: str) -> Figure:
-    names = {"train_loss": "training words", "heldout_loss": "held-out words"}
-    data = (
-        curve.rename(columns=names).melt(["seed", "epoch"], list(names.values()), "words").dropna()
-    )
-    styles = series("words", list(data["words"].unique()))
-    epochs = {"format": "d", "tickMinStep": 1}
-    encoding = {
-        "x": quantity("epoch", "Epoch", scale={"zero": False}, axis=epochs),
-        "y": quantity("value", "Loss per entry"),
-        "detail": {"field": "seed"},
-        "color": styles["color"],
-    }
-    layers = [
-        {"mark": {"type": "line", "strokeWidth": 1, "aria": False}},
-        {"mark": {"type": "point", "filled": True, "size": 16, "aria": False}, "encoding": styles},
-    ]
-    caption = "Each seed has its own lines." * (curve["seed"].nunique() > 1)
-    return Figure(title, caption, data, {"height": 130, "encoding": encoding, "layer": layers})
+    def draw(chart: Chart) -> None:
+        for _, run in curve.groupby("seed"):
+            for column, name in (("train_loss", "training"), ("heldout_loss", "held-out words")):
+                if run[column].notna().any():
+                    chart.plot(run["epoch"], run[column], name, linestyle="-")
+        chart.axes.locator_params("x", integer=True)
+        chart.axes.set(xlabel="Epoch", ylabel="Loss per entry", ylim=(0, None))
+
+    return drawn(title, "Each seed has its own lines." * (curve["seed"].nunique() > 1), draw, 120)

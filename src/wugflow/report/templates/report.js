@@ -74,7 +74,7 @@ for (const button of document.querySelectorAll(".save")) {
 
 const tip = document.getElementById("tip");
 document.addEventListener("pointerover", (event) => {
-  const label = event.target.matches(".mark-symbol path") && event.target.getAttribute("aria-label");
+  const label = event.target.matches("use") && event.target.getAttribute("aria-label");
   tip.hidden = !label;
   tip.textContent = label || "";
   tip.style.left = `${Math.max(0, Math.min(event.clientX + 10, innerWidth - 280))}px`;
