@@ -52,7 +52,11 @@ class Project:
         before = {log: log.stat().st_mtime_ns for log in logs.rglob("*.log")}
         self.output = snakemake(self.root, "--configfile", "study.yaml", *arguments, root=self.root)
         ran = [log for log in logs.rglob("*.log") if log.stat().st_mtime_ns != before.get(log)]
-        return {str(log.relative_to(logs).with_suffix("")) for log in ran if log.stem != "digests"}
+        return {
+            str(log.relative_to(logs).with_suffix(""))
+            for log in ran
+            if log.stem not in ("digests", "figures")
+        }
 
     def assert_as_clean(self):
         self.run("--config", "results=clean")

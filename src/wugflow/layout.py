@@ -62,6 +62,7 @@ class LanguageFolder:
         self.trials = data / "trials.parquet"
 
         self.evaluation_record = root / "evaluation" / "evaluation.json"
+        self.figures_record = root / "evaluation" / "figures.json"
 
     def prepared(self, table: str) -> Path:
         return self.root / "prepared" / Path(table).name

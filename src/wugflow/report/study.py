@@ -1,6 +1,7 @@
 """A study's tables, verdicts and caveats, from what the run left for each language."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -18,6 +19,7 @@ from wugflow.evaluation.summary import (
 from wugflow.evaluation.tables import join_notes, table
 from wugflow.evaluation.verdict import Verdict, verdicts
 from wugflow.evaluation.wording import agreeing, listed
+from wugflow.layout import figure_of
 from wugflow.report.results import LanguageResults
 from wugflow.settings.inputs import TEST
 from wugflow.storage import read_parquet
@@ -40,13 +42,28 @@ class Result(NamedTuple):
         own = (table[PANEL[:-1]] == list(self.key)).all(axis=1)
         return table[own & (table["kind"] == self.verdict.kind) if "kind" in table else own]
 
+    def items(self, language: LanguageResults) -> pd.DataFrame:
+        """Each model's prediction of each item that it was judged on, beside the response."""
+        predicted = self.rows(language.predictions).dropna(subset="residual")
+        return predicted.merge(self.rows(language.responses))
+
+    def rankings(self) -> dict[Path, str]:
+        """The figure of each statistic that the verdict ranks by."""
+        return {
+            figure_of(*self.key, "ranking", *[finding.statistic] * bool(number)): finding.statistic
+            for number, finding in enumerate(self.verdict.findings)
+            if finding.ranking
+        }
+
 
 class StudyResults:
     def __init__(
-        self, languages: list[LanguageResults], published: Mapping[str, list[str]]
+        self,
+        languages: list[LanguageResults],
+        titles: dict[str, str],
+        published: Mapping[str, list[str]],
     ) -> None:
-        self.languages = languages
-        self.titles = _titles(languages)
+        self.languages, self.titles = languages, titles
         self.notes = {language.name: language.note for language in languages}
         self.informed = {language.name: language.informed(published) for language in languages}
         self.models, self.replicates = self._stacked("models"), self._stacked("replicates")
@@ -133,12 +150,16 @@ class StudyResults:
             found.setdefault(tuple(titles), []).append(model)
         return found
 
+    def noted(self) -> list[str]:
+        """Which data are simulated or unofficial."""
+        titles: dict[str, list[str]] = {}
+        for name, title in self.titles.items():
+            titles.setdefault(self.notes[name], []).append(title)
+        return [f"{_places(own)}: {note}." for note, own in titles.items() if note]
+
     def caveats(self) -> list[str]:
         """What a reader must know beside any verdict."""
-        noted: dict[str, list[str]] = {}
-        for name, title in self.titles.items():
-            noted.setdefault(self.notes[name], []).append(title)
-        found = [f"{_places(titles)}: {note}." for note, titles in noted.items() if note]
+        found = self.noted()
         found += [
             f"{agreeing(models, 'was', 'were')} designed with the responses of {_places(titles)} "
             "in view, so expect a worse fit to new experiments."
@@ -154,12 +175,6 @@ class StudyResults:
 
 def measure_title(dataset: str, measure: str) -> str:
     return _MEASURES.get(measure, measure) + " of the test set" * (dataset == TEST)
-
-
-def _titles(languages: list[LanguageResults]) -> dict[str, str]:
-    given = {language.name: language.inputs["title"] or language.name for language in languages}
-    taken = [*given.values(), ALL]
-    return {n: f"{title} ({n})" if taken.count(title) > 1 else title for n, title in given.items()}
 
 
 def _places(titles: Sequence[str]) -> str:

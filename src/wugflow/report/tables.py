@@ -266,7 +266,7 @@ def experiments(study: StudyResults) -> Iterator[Printed]:
     }
     notes = ["The best in each row is in bold."]
     notes += [f"{INFORMED} Designed with these responses in view."] * bool(rows["informed"].any())
-    notes += [f"{study.titles[name]}: {note}." for name, note in study.notes.items() if note]
+    notes += study.noted()
     models = list(rows["model"].unique())
     for start in range(0, len(models), _MOST_COLUMNS + 1):
         own = models[start : start + _MOST_COLUMNS + 1]

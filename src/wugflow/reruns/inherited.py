@@ -20,7 +20,9 @@ def left_by_format1(results: Path, step: Step) -> list[str]:
         files = [folder.evaluated("resamples")]
     elif step.stage == "report":
         drawn = _format1(results / RUN_RECORD).get("contents", [])
-        files = [file for file in (results / "figures").glob("*") if file.name in drawn]
+        # One with a PDF beside it has been drawn anew.
+        old = (f for f in (results / "figures").glob("*") if not f.with_suffix(".pdf").exists())
+        files = [file for file in old if file.name in drawn]
     return [file.relative_to(results).as_posix() for file in files]
 
 

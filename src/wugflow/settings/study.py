@@ -211,6 +211,12 @@ class Study:
             return collection.located(language, checked, self.data)
         return checked.under(self.data)
 
+    def titles(self) -> dict[str, str]:
+        """What readers see for each language. No two are the same."""
+        given = {name: inputs.title or name for name, inputs in self.inputs.items()}
+        taken = [*given.values(), "all"]
+        return {name: f"{t} ({name})" if taken.count(t) > 1 else t for name, t in given.items()}
+
     def pinned(self, language: str) -> dict[str, Pinned]:
         """The published files that a language may use, by their paths in the data folder."""
         if self.collection and language in self.collection.experiments:
@@ -244,8 +250,10 @@ class Study:
         for name in settings.systems.keys() & set(known):
             raise SettingError(("systems", name), "a model has this name. Choose another.")
         for key in ("variants", "systems"):
-            for name in getattr(settings, key).keys() & RESPONSE_COLUMNS:
-                raise SettingError((key, name), "a column of items.tsv has this name. Change it.")
+            for name in getattr(settings, key).keys() & {*RESPONSE_COLUMNS, "ranking"}:
+                raise SettingError(
+                    (key, name), "the results have another use for this name. Change it."
+                )
         places: list[tuple[Place, str]] = [(("models",), name) for name in self.models]
         places += [(("tune", name), name) for name in settings.tune]
         for language, inputs in self.inputs.items():

@@ -27,6 +27,8 @@ from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.study import DATA_TABLES, SUMMARY_TABLES, Study
 from wugflow.settings.tuning import TUNED
 
+_RANKINGS = ["ranking", "ranking.r_within"]
+
 
 def preparing(
     language: str,
@@ -88,18 +90,21 @@ class Plan:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.settings = study.settings
+        self.titles, self.published = study.titles(), informed_by_file()
         self.jobs: dict[str, list[Step]] = {}
-        """The steps that each process runs in turn. A job is named after its last step."""
+        """The steps that each process runs in turn. A job is named after one of them."""
         for language in study.inputs:
             self._add(self._preparing(language))
             for model in study.trained_for(language):
                 self._add(self._modelling(language, model))
-            self._add([self._evaluating(language)])
+            self._add(
+                [evaluating := self._evaluating(language), self._drawing(evaluating)], evaluating
+            )
         self._add([self._reporting()])
         self.steps = [step for steps in self.jobs.values() for step in steps]
 
-    def _add(self, steps: list[Step]) -> None:
-        self.jobs[steps[-1].name] = steps
+    def _add(self, steps: list[Step], main: Step | None = None) -> None:
+        self.jobs[(main or steps[-1]).name] = steps
 
     @cached_property
     def files(self) -> dict[str, list[Path]]:
@@ -184,34 +189,50 @@ class Plan:
             writes=[folder.audit, folder.evaluation_record, *map(folder.evaluated, EVALUATED)],
         )
 
+    def _drawing(self, evaluating: Step) -> Step:
+        language = evaluating.language
+        folder, models = LanguageFolder(Path(), language), self.study.models_of(language)
+        shown = [*models, *self.study.systems(language), *(m + TUNED for m in self.study.grids)]
+        files = [figure_of(language, model, "training") for model in models]
+        files += self._figures(language, [language], [*shown, *_RANKINGS])
+        return Step(
+            "figures",
+            f"{language}/figures",
+            {"title": self.titles[language], "published": self.published},
+            language,
+            reads=[folder.evaluation_record],
+            writes=[folder.figures_record, *_with_pdfs(files)],
+        )
+
     def _reporting(self) -> Step:
         class_table = self.settings.evaluation.class_table
         tables = [*SUMMARY_TABLES, *filter(None, [class_table])]
         reads = []
         for folder in (LanguageFolder(Path(), language) for language in self.study.inputs):
             reads += [folder.patterns_record, *self.jobs[f"{folder.name}/evaluate"][0].writes]
-            reads += map(folder.scores_record, self.study.models_of(folder.name))
-        files = [*map(tsv_of, [*tables, *DATA_TABLES]), *map(latex_of, tables)]
-        files += [file for svg in self._figures() for file in (svg, svg.with_suffix(".pdf"))]
+            reads += [
+                folder.figures_record,
+                *map(folder.scores_record, self.study.models_of(folder.name)),
+            ]
+        figures = [figure_of("standings"), *self._figures("all", self.study.inputs, _RANKINGS)]
+        files = [
+            *map(tsv_of, [*tables, *DATA_TABLES]),
+            *map(latex_of, tables),
+            *_with_pdfs(figures),
+        ]
+        settings = {"titles": self.titles, "class_table": class_table, "published": self.published}
         return Step(
-            "report",
-            "report",
-            {
-                "languages": list(self.study.inputs),
-                "class_table": class_table,
-                "published": informed_by_file(),
-            },
-            reads=reads,
-            writes=[REPORT, SUMMARY, RUN_RECORD, *dict.fromkeys(files)],
+            "report", "report", settings, reads=reads, writes=[REPORT, SUMMARY, RUN_RECORD, *files]
         )
 
-    def _figures(self) -> Iterable[Path]:
-        rankings = ["ranking", "ranking.r_within"]
-        yield figure_of("standings")
-        for language, inputs in self.study.inputs.items():
-            measures = [(DEV, name) for name in inputs.responses] + [(TEST, "rating")]
-            shown = [*self.study.models, *self.study.systems(language), *rankings]
-            shown += [name + TUNED for name in self.study.grids]
-            yield from (figure_of(language, *m, name) for m, name in product(measures, shown))
-            yield from (figure_of("all", *m, name) for m, name in product(measures, rankings))
-            yield from (figure_of(language, model, "training") for model in self.study.models)
+    def _figures(self, owner: str, languages: Iterable[str], names: list[str]) -> list[Path]:
+        measures = {
+            (DEV, name): 0 for own in languages for name in self.study.inputs[own].responses
+        }
+        return [
+            figure_of(owner, *m, name) for m, name in product([*measures, (TEST, "rating")], names)
+        ]
+
+
+def _with_pdfs(figures: list[Path]) -> list[Path]:
+    return [file for svg in figures for file in (svg, svg.with_suffix(".pdf"))]

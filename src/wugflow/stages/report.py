@@ -2,12 +2,14 @@
 
 import logging
 from collections.abc import Iterable
+from pathlib import Path
 
 from wugflow.atomic import write_text
 from wugflow.evaluation.summary import class_table
 from wugflow.export import tsv
 from wugflow.layout import REPORT, RUN_RECORD, SUMMARY, LanguageFolder, latex_of, tsv_of
 from wugflow.report import tables
+from wugflow.report.figures.of_results import of_totals
 from wugflow.report.for_r import data_tables
 from wugflow.report.latex import latex
 from wugflow.report.page import Report
@@ -15,15 +17,15 @@ from wugflow.report.results import LanguageResults
 from wugflow.report.study import StudyResults
 from wugflow.report.summary import summary
 from wugflow.stages.task import Task
-from wugflow.storage import write_json
+from wugflow.storage import read_json, write_json
 
 log = logging.getLogger(__name__)
 
 
 def report(task: Task) -> None:
-    out, names = task.scratch, task.settings["languages"]
-    languages = [LanguageResults(LanguageFolder(task.results, name)) for name in names]
-    study = StudyResults(languages, task.settings["published"])
+    out, titles = task.scratch, task.settings["titles"]
+    languages = [LanguageResults(LanguageFolder(task.results, name)) for name in titles]
+    study = StudyResults(languages, titles, task.settings["published"])
     for_programs, for_papers = study.tables | data_tables(languages), _printed(study)
     if name := task.settings["class_table"]:
         for_programs[name] = class_table(study.tables["classes"])
@@ -33,14 +35,18 @@ def report(task: Task) -> None:
     for name, printed in for_papers.items():
         write_text(latex(printed), out / latex_of(name))
 
-    page = Report(study)
-    for path, figure in page.figures.items():
+    figures = {}
+    for path, figure in of_totals(study).items():
         figure.save(out / path)
-    write_text(page.html, out / REPORT)
+        figures[path] = figure.title, figure.svg
+    for language in languages:
+        for file, title in read_json(language.folder.figures_record)["figures"].items():
+            figures[Path(file)] = title, (task.results / file).read_text("utf-8")
+    write_text(Report(study, figures).html, out / REPORT)
     stages = {language.name: language.record() for language in languages}
     write_json(task.record | {"stages": stages}, out / RUN_RECORD)
     write_text(summary(study), out / SUMMARY)
-    log.info("Wrote the report, %d tables and %d figures", len(for_programs), len(page.figures))
+    log.info("Wrote the report and %d tables", len(for_programs))
 
 
 def _printed(study: StudyResults) -> dict[str, Iterable[tables.Printed]]:

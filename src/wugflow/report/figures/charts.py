@@ -46,9 +46,12 @@ def ranking(models: pd.DataFrame, statistic: str, title: str, caption: str) -> F
     return drawn(title, " ".join([*said, caption]), draw, 13 * len(rows) + 3)
 
 
-def standings(table: pd.DataFrame, title: str, caption: str) -> Figure:
+def standings(table: pd.DataFrame, models: list[str], title: str, caption: str) -> Figure:
     """`r_within` of each `model` in each `experiment`, with its `mark`, and the `best` in bold."""
-    (x, models), (y, experiments) = (pd.factorize(table[c]) for c in ("model", "experiment"))
+    x, (y, experiments) = (
+        pd.Index(models).get_indexer(table["model"]),
+        pd.factorize(table["experiment"]),
+    )
     shades = np.zeros((len(experiments), len(models)))
     shades[y, x] = table["r_within"].fillna(0)
 

@@ -21,10 +21,11 @@ COLUMN, TWO_COLUMNS = 240, 490
 # Okabe and Ito's colours, in an order in which neighbours also differ in grey.
 COLOURS = ["#0072b2", "#e69f00", "#000000", "#56b4e9", "#d55e00", "#009e73", "#999999"]
 _SHAPES = "o^sDPv<"
-_SIZE, _LINE, _EDGE = 7, 9.5, 3
+_SIZE, _TITLE, _LINE, _EDGE = 8, 9.5, 10, 3
 _STYLE = {
-    # Matplotlib brings this font, which has the IPA. Verdana has nearly its widths.
-    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    # Matplotlib brings STIX, which has the IPA and is quick to embed. Times has its widths.
+    "font.family": ["serif", "DejaVu Sans"],
+    "font.serif": ["STIXGeneral", "Times New Roman", "Liberation Serif"],
     "font.size": _SIZE,
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -78,9 +79,9 @@ class Chart:
         self.series.setdefault(series, line)
 
 
-def width_of(texts: Iterable[str], bold: bool = False) -> float:
+def width_of(texts: Iterable[str], size: float = _SIZE) -> float:
     """Of the widest."""
-    font = FontProperties(size=_SIZE, weight="bold" if bold else "normal")
+    font = FontProperties(size=size)
     longest = sorted(texts, key=len)[-3:]
     return max(
         (text_to_path.get_text_width_height_descent(t, font, False)[0] for t in longest), default=0
@@ -102,8 +103,8 @@ def drawn(
         _lay_out(
             figure,
             chart,
-            _wrapped(title, width, True),
-            _wrapped(caption, width, False),
+            _wrapped(title, width, _TITLE),
+            _wrapped(caption, width, _SIZE),
             width,
             height,
         )
@@ -115,8 +116,8 @@ def drawn(
     return Figure(title, _labelled(svg.getvalue(), title, chart.words), pdf.getvalue())
 
 
-def _wrapped(text: str, width: float, bold: bool) -> list[str]:
-    letters = int(len(text) * (width - 6 * _EDGE) / max(width_of([text], bold), 1))
+def _wrapped(text: str, width: float, size: float) -> list[str]:
+    letters = int(len(text) * (width - 6 * _EDGE) / max(width_of([text], size), 1))
     return wrap(text, max(letters, 10))
 
 
@@ -138,8 +139,8 @@ def _lay_out(
     figure.set_size_inches(width / 72, whole / 72)
     axes.set_position((left / width, below / whole, 1 - (left + 10) / width, height / whole))
     for number, line in enumerate([*title, *caption], 1):
-        weight = "bold" if number <= len(title) else "normal"
-        figure.text(_EDGE / width, 1 - number * _LINE / whole, line, weight=weight)
+        size = _TITLE if number <= len(title) else _SIZE
+        figure.text(_EDGE / width, 1 - number * _LINE / whole, line, size=size)
     if named:
         spacing = {
             "handletextpad": 0.3,
