@@ -5,8 +5,8 @@ segment at a time and dropped once too few words are left. Each survivor needs o
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from os.path import commonprefix
 
 from wugflow.patterns.alignment import common_pattern
 
@@ -15,66 +15,74 @@ Match = tuple[str, Fillers]
 """A word, and what each variable of a pattern stands for in it."""
 _Partial = tuple[str, str, Fillers]
 """What is left of a word to account for, the word, and its fillers so far."""
-T = TypeVar("T", Match, _Partial)
 
 
-def kept_patterns(
-    column: Sequence[str], coverage: float, variables: int
-) -> Iterator[tuple[str, list[Match]]]:
+def kept_patterns(column: Sequence[str], coverage: float, variables: int) -> dict[str, list[str]]:
     """Each pattern that a column of distinct words keeps, with the words that it matches.
 
     >>> column = ["apg@zuxt", "apg@lOxt", "apg@rYkt", "apg@gUkt"]
-    >>> sorted(pattern for pattern, _ in kept_patterns(column, coverage=0.01, variables=1))
+    >>> sorted(kept_patterns(column, coverage=0.01, variables=1))
     ['apg@+kt', 'apg@+t', 'apg@+xt']
     """
     # Rounding keeps 29 words of 100 from being "more than" 0.29 of them.
     needed = int(round(coverage * len(column), 9)) + 1
-    for pattern, fits in _frequent_patterns(column, max(needed, 2), variables):
-        matches = [fit for fit in fits if "" not in fit[1]]
-        covered = len(matches) if variables == 1 else len({word for word, _ in matches})
-        if covered >= needed and _has_witness(pattern, fits):
-            yield pattern, matches
+    floor, kept = max(needed, 2), {}
+    for prefix, suffix, words in _frames(column, floor, variables):
+        start, end = len(prefix), -len(suffix) or None
+        # Only the first and shortest word can leave the variable empty, which is no match.
+        matched = words[1:] if words[0] == prefix + suffix else words
+        if len(matched) >= needed and not _share_a_segment(words, start, end):
+            pattern = f"{prefix}+{suffix}"
+            if _has_witness(pattern, ((word, (word[start:end],)) for word in words)):
+                kept[pattern] = matched
+        if variables > 1:
+            partials: list[_Partial] = [(word[start:end], word, ()) for word in words]
+            for inner, fits in _split_variable(partials, floor, variables - 1):
+                pattern = f"{prefix}+{inner}{suffix}"
+                matched = list({word: 0 for word, fillers in fits if "" not in fillers})
+                if len(matched) >= needed and _has_witness(pattern, sorted(fits, key=_length)):
+                    kept[pattern] = matched
+    return kept
 
 
-def _frequent_patterns(
+def _length(fit: Match) -> int:
+    return len(fit[0])
+
+
+def _frames(
     column: Sequence[str], floor: int, variables: int
-) -> Iterator[tuple[str, list[Match]]]:
-    """Patterns that fit at least `floor` words if fillers may be empty."""
+) -> Iterator[tuple[str, str, list[str]]]:
+    """Each prefix and suffix that at least `floor` words have, with those words, shortest first."""
     if len(column) < floor:
         return
-    words: list[Match] = [(word, ()) for word in column]
-    for start, prefixed in _shared_edges(words, floor):
-        for size, framed in _shared_edges(prefixed, floor, from_end=True, reserved=start):
-            end = -size or None
-            prefix, suffix = framed[0][0][:start], framed[0][0][-size:] if size else ""
-            middles = [word[start:end] for word, _ in framed]
-            if not _share_a_segment(middles):
-                fits: list[Match] = [(w[0], (m,)) for w, m in zip(framed, middles, strict=True)]
-                yield f"{prefix}+{suffix}", fits
-            if variables > 1:
-                partials: list[_Partial] = [
-                    (m, w[0], ()) for w, m in zip(framed, middles, strict=True)
-                ]
-                for inner, fits in _split_variable(partials, floor, variables - 1):
-                    yield f"{prefix}+{inner}{suffix}", fits
+    # One variable cannot end inside the ending that all the words have.
+    ending = len(commonprefix([word[::-1] for word in column])) if variables == 1 else 0  # noqa: RUF071
+    for start, prefixed in _shared_edges(sorted(column, key=len), floor):
+        least = min(ending, len(prefixed[0]) - start)
+        for size, words in _shared_edges(
+            prefixed, floor, from_end=True, reserved=start, least=least
+        ):
+            yield words[0][:start], words[0][len(words[0]) - size :], words
 
 
 def _split_variable(
     partials: list[_Partial], floor: int, more: int
 ) -> Iterator[tuple[str, list[Match]]]:
     """Ways to go on after a variable with shared material and up to `more` further variables."""
-    cuts = [
-        (rest[i:], word, (*fillers, rest[:i]))
-        for rest, word, fillers in partials
-        for i in range(len(rest))
-    ]
-    for size, group in _shared_edges(cuts, floor):
-        if not size or len({cut[1] for cut in group}) < floor:
+    cuts: dict[str, list[Match]] = defaultdict(list)
+    for rest, word, fillers in partials:
+        for i in range(len(rest)):
+            cuts[rest[i:]].append((word, (*fillers, rest[:i])))
+    tails = [tail for tail, own in cuts.items() for _ in own]
+    for size, group in _shared_edges(tails, floor):
+        if not size:
             continue
-        if _share_a_segment([cut[2][-1] for cut in group]):
+        rests = [(tail[size:], *cut) for tail in dict.fromkeys(group) for cut in cuts[tail]]
+        if len({word for _, word, _ in rests}) < floor:
             continue
-        head = group[0][0][:size] + "+"
-        rests = [(rest[size:], word, fillers) for rest, word, fillers in group]
+        if _share_a_segment([fillers[-1] for _, _, fillers in rests]):
+            continue
+        head = group[0][:size] + "+"
         if not _share_a_segment([rest for rest, _, _ in rests]):
             yield head, [(word, (*fillers, rest)) for rest, word, fillers in rests]
         if more > 1:
@@ -83,40 +91,44 @@ def _split_variable(
 
 
 def _shared_edges(
-    items: list[T], floor: int, from_end: bool = False, reserved: int = 0
-) -> Iterator[tuple[int, list[T]]]:
-    """Each group of `floor` or more items whose strings start (or end) alike, and for how long."""
-    stack = [(0, items)]
+    words: list[str], floor: int, from_end: bool = False, reserved: int = 0, least: int = 0
+) -> Iterator[tuple[int, list[str]]]:
+    """Each group of `floor` or more words that start (or end) alike, and for how long.
+
+    All are alike for `least` segments, and `reserved` segments at the other edge do not count.
+    """
+    stack = [(least, words)]
     while stack:
         size, group = stack.pop()
         yield size, group
         index, used = ~size if from_end else size, reserved + size
         branches = defaultdict(list)
-        for item in group:
-            if len(item[0]) > used:
-                branches[item[0][index]].append(item)
+        for word in group:
+            if len(word) > used:
+                branches[word[index]].append(word)
         stack += [(size + 1, branch) for branch in branches.values() if len(branch) >= floor]
 
 
-def _share_a_segment(fillers: list[str]) -> bool:
-    for segment in fillers[0]:
-        for filler in fillers:
-            if segment not in filler:
+def _share_a_segment(words: list[str], start: int = 0, end: int | None = None) -> bool:
+    for segment in words[0][start:end]:
+        for word in words:
+            if segment not in word[start:end]:
                 break
         else:
             return True
     return False
 
 
-def _has_witness(pattern: str, fits: list[Match]) -> bool:
+def _has_witness(pattern: str, fits: Iterable[Match]) -> bool:
     """Whether the pattern is the common pattern of two of the words.
 
     A segment in both words' fillers would have been aligned, so only words whose fillers share
-    none are compared. Bit sets find them, and short words come first as the likeliest.
+    none are compared. Bit sets find them. Short words are the likeliest, and should come first.
     """
-    fits = sorted(fits, key=lambda fit: len(fit[0]))
+    earlier: list[str] = []
     holders: dict[tuple[int, str], int] = {}
     for position, (word, fillers) in enumerate(fits):
+        earlier.append(word)
         own = 1 << position
         partners = own - 1
         for variable, filler in enumerate(fillers):
@@ -125,8 +137,24 @@ def _has_witness(pattern: str, fits: list[Match]) -> bool:
                 partners &= ~others
                 holders[variable, segment] = others | own
         while partners:
-            other = fits[(partners & -partners).bit_length() - 1][0]
+            other = earlier[(partners & -partners).bit_length() - 1]
             if common_pattern(word, other) == pattern or common_pattern(other, word) == pattern:
                 return True
             partners &= partners - 1
     return False
+
+
+def fillers_of(pattern: str, word: str) -> Iterator[Fillers]:
+    """Each way in which a pattern matches a word.
+
+    >>> list(fillers_of("t+a+", "talaga"))
+    [('al', 'ga')]
+    """
+    literal, variable, rest = pattern.partition("+")
+    if not variable:
+        yield from [()] * (word == literal)
+    elif word.startswith(literal):
+        start, following = len(literal), rest.partition("+")[0]
+        for end in range(start + 1, len(word) + 1):
+            if word.startswith(following, end):
+                yield from ((word[start:end], *more) for more in fillers_of(rest, word[end:]))

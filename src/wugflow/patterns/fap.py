@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
-from itertools import accumulate, count
+from itertools import accumulate, count, product
 from typing import NamedTuple
 
 from wugflow.patterns.alignment import bap
-from wugflow.patterns.columns import Fillers, kept_patterns
+from wugflow.patterns.columns import Fillers, fillers_of, kept_patterns
 
 Pair = tuple[str, str]
 
@@ -41,28 +41,53 @@ def candidates(
     """
     if len(entries) < 2 or series.bap == ("+", "+"):
         return []
-    forms_of, lemmas_of = defaultdict(list), defaultdict(list)
-    for (lemma, form), entry in entries.items():
-        forms_of[lemma].append(entry)
-        lemmas_of[form].append(entry)
+    lemmas, forms = (list(dict.fromkeys(column)) for column in zip(*entries, strict=True))
+    lemma_side = kept_patterns(lemmas, coverage, variables)
+    form_side = kept_patterns(forms, coverage, variables) if lemma_side else {}
+    # P and Q have the same fillers, so their segments differ just as the halves of the BAP do.
+    partners = defaultdict(list)
+    for q in form_side:
+        partners[_segments(q + series.bap[0])].append(q)
+    forms_of = defaultdict(list)
+    for lemma, form in entries if variables > 1 else ():
+        forms_of[lemma].append(form)
 
-    lemma_side = defaultdict(list)
-    for p, matches in kept_patterns(list(forms_of), coverage, variables):
-        for lemma, fillers in matches:
-            for entry in forms_of[lemma]:
-                lemma_side[entry, "".join(fillers)].append((p, fillers))
     found: dict[tuple[Pair, Pair], list[int]] = defaultdict(list)
-    for q, matches in kept_patterns(list(lemmas_of), coverage, variables) if lemma_side else ():
-        for form, fillers in matches:
-            for entry in lemmas_of[form]:
-                for p, lemma_fillers in lemma_side.get((entry, "".join(fillers)), ()):
-                    fap = (p, q) if fillers == lemma_fillers else _cut(p, lemma_fillers, q, fillers)
-                    found[fap, (p, q)].append(entry)
+    for p, words in lemma_side.items():
+        for q in partners.get(_segments(p + series.bap[1]), ()):
+            if (p + q).count("+") > 2:
+                of_q = set(form_side[q])
+                for pair in ((w, form) for w in words for form in forms_of[w] if form in of_q):
+                    for fap in _fitting(p, q, *pair):
+                        found[fap, (p, q)].append(entries[pair])
+            elif _signature((p, q)) == series.bap:
+                found[(p, q), (p, q)] = _entries_with(p, q, words, entries)
     return [
-        Candidate(series, fap, word_patterns, list(set(members)))
+        Candidate(series, fap, word_patterns, members)
         for (fap, word_patterns), members in found.items()
-        if fap[0].count("+") <= variables and _signature(fap) == series.bap
+        if members and fap[0].count("+") <= variables and _signature(fap) == series.bap
     ]
+
+
+def _segments(text: str) -> str:
+    return "".join(sorted(text.replace("+", "")))
+
+
+def _entries_with(p: str, q: str, lemmas: list[str], entries: dict[Pair, int]) -> list[int]:
+    """With one variable, a lemma that matches P has just one form that could match Q."""
+    start, end = p.index("+"), p.index("+") + 1 - len(p) or None
+    before, after = q.split("+")
+    found = [entries.get((lemma, f"{before}{lemma[start:end]}{after}")) for lemma in lemmas]
+    return [entry for entry in found if entry is not None]
+
+
+def _fitting(p: str, q: str, lemma: str, form: str) -> set[Pair]:
+    """The FAPs that P and Q give an entry: one for each way of having the same fillers."""
+    return {
+        _cut(p, p_fillers, q, q_fillers)
+        for p_fillers, q_fillers in product(fillers_of(p, lemma), fillers_of(q, form))
+        if "".join(p_fillers) == "".join(q_fillers)
+    }
 
 
 def _cut(p: str, p_fillers: Fillers, q: str, q_fillers: Fillers) -> Pair:

@@ -14,7 +14,7 @@ from wugflow.report.tables import INFORMED, figures_of, sentence
 
 
 def of_language(study: StudyResults, language: LanguageResults) -> dict[Path, Figure]:
-    found = {}
+    found: dict[Path, Figure] = {}
     for result in study.results:
         found |= _rankings(study, result)
         for name, items in result.items(language).groupby("model", sort=False):
