@@ -1,5 +1,6 @@
 """The `wugflow` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
+import gc
 import io
 import logging
 import os
@@ -342,6 +343,8 @@ def _write_rows(rows: "pd.DataFrame", output: Path | None, header: bool = False)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # Imports make many objects and little garbage.
+    gc.set_threshold(100_000)
     logging.basicConfig(format="%(message)s")
     try:
         app(prog_name="wugflow")

@@ -26,7 +26,7 @@ _SAMPLE = 2000
 def sample_words(table: Table) -> list[str]:
     """Enough words to tell how a table is written, whatever the order of its rows."""
     columns = [table[role] for role in ("lemma", "form") if role in table.roles]
-    words = pd.concat(columns).sort_values()
+    words = pd.concat(columns, ignore_index=True).sort_values()
     return list(words.iloc[:: len(words) // _SAMPLE + 1].str.slice(0, 1000).tolist())
 
 

@@ -7,12 +7,15 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 import webencodings
 
+from wugflow.collector import collector_paused
 from wugflow.data import workbooks
 from wugflow.data.files import read_bytes
 from wugflow.errors import InputError, suggest
@@ -61,6 +64,7 @@ def _of_frame(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([pd.DataFrame([list(map(str, frame.columns))]), body], ignore_index=True)
 
 
+@collector_paused()
 def _of_rows(numbered: Rows, path: Path) -> pd.DataFrame:
     numbers, rows, width = [], [], 0
     for number, row in numbered:
@@ -73,7 +77,12 @@ def _of_rows(numbered: Rows, path: Path) -> pd.DataFrame:
                 f"{path}, line {number}: over {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, "
                 "which is the limit. Delete stray cells, or give each response a row of its own."
             )
-    return pd.DataFrame(dict(enumerate(zip_longest(*rows, fillvalue=""))), numbers, dtype="str")
+    for row in rows:
+        row += [""] * (width - len(row))
+    cells = pa.array(chain.from_iterable(rows), pa.large_string(), size=width * len(rows))
+    del rows
+    columns = (cells.take(np.arange(start, len(cells), width)) for start in range(width))
+    return pd.DataFrame({i: pd.array(c, "str") for i, c in enumerate(columns)}, np.array(numbers))
 
 
 def _sheet(path: Path, name: str | None) -> Rows:

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from wugflow.data.workbooks import SUFFIXES
 from wugflow.errors import InputError, suggest
@@ -25,7 +26,7 @@ def header_key(name: str) -> str:
 
 def map_distinct(values: pd.Series, function: Callable[[str], str]) -> pd.Series:
     codes, distinct = pd.factorize(values)
-    mapped = pd.array([function(value) for value in distinct.tolist()], dtype="str")
+    mapped = pd.array(pa.array(list(map(function, distinct.tolist())), pa.large_string()), "str")
     return pd.Series(mapped.take(codes), index=values.index)
 
 

@@ -1,31 +1,18 @@
 """The pattern table: a BAP and a FAP beside each entry's TAP."""
 
-import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from wugflow.collector import collector_paused
 from wugflow.columns import DIRECTION, PATTERNS
 from wugflow.patterns.alignment import bap
 from wugflow.patterns.fap import Pair, Series, candidates, matcher, ranked
 from wugflow.phonology.alphabet import Alphabet
 from wugflow.settings.patterns import PatternSettings
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Millions of small tuples and no cycles: Python's collector would only double the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 class _Entries:
@@ -63,7 +50,7 @@ class _Entries:
         return self.rows.assign(**found.take(choice[self.row_entry]).set_axis(self.rows.index))
 
 
-@_collector_paused()
+@collector_paused()
 def find_patterns(
     rows: pd.DataFrame, settings: PatternSettings
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -91,7 +78,7 @@ def find_patterns(
     return entries.table((c.series, c.fap, c.entries) for _, c in reversed(ranking)), saved
 
 
-@_collector_paused()
+@collector_paused()
 def apply_patterns(rows: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
     """New rows with their patterns: each takes the best saved candidate that fits it."""
     entries = _Entries(rows)

@@ -1,6 +1,7 @@
 """Cutting words into segments, and telling from a sample how a language is written."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 import regex
@@ -68,9 +69,9 @@ def uses_capitals(words: Sequence[str], segmented: bool) -> bool:
 
 def looks_segmented(words: Sequence[str]) -> bool:
     """Whether spaces mostly set off single sounds, not whole words."""
-    parts = [part for word in words for part in word.split() if part != "+"]
-    short = sum(len(regex.sub(r"[\p{M}\p{Lm}\d]", "", part)) <= 2 for part in parts)
-    return 2 * sum(" " in word for word in words) > len(words) and short >= 0.8 * len(parts)
+    parts = Counter(part for word in words for part in word.split() if part != "+")
+    short = sum(n for part, n in parts.items() if len(regex.sub(r"[\p{M}\p{Lm}\d]", "", part)) <= 2)
+    return 2 * sum(" " in word for word in words) > len(words) and short >= 0.8 * parts.total()
 
 
 def are_particles(pairs: Sequence[tuple[str, str]]) -> bool:
