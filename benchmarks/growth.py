@@ -8,7 +8,7 @@ import synthetic
 from measure import WORK, Cost, call, wugflow
 from speed import Row
 
-from wugflow.settings.models import MODELS
+from wugflow.settings.models import DEFAULT_MODELS
 
 HEADER = ("Work", "1×", "10×", "Time grows", "Memory grows")
 
@@ -26,9 +26,10 @@ def stages(_: Path) -> Iterator[Row]:
         lines = (WORK / f"x{n}" / "x.judgements.dev").read_text().splitlines()
         synthetic.write(WORK / f"x{n}" / "lemmas", [line.split("\t")[0] for line in lines[::2]])
     yield HEADER
-    jobs = [("read",), ("patterns",), *((s, m) for m in MODELS for s in ("train", "score"))]
-    for job in [*jobs, ("evaluate",), ("report",)]:
-        yield compared(" ".join(job), lambda n, job=job: call("stage", f"x{n}", *job))
+    steps = [f"{stage}.{model}" for model in DEFAULT_MODELS for stage in ("train", "score")]
+    for step in ["read", "patterns", "digests", *steps, "evaluate", "figures", "report"]:
+        name = step if step == "report" else f"x/{step}"
+        yield compared(step.replace(".", " "), lambda n, name=name: call("stage", f"x{n}", name))
     for model in ("gcm", "speaker"):
         for grows, wugs, words in (("wugs", "{n}", "1"), ("lexicon", "1", "{n}")):
             line = f"score x{wugs}/x.judgements.dev --results x{words}/results --model {model}"
@@ -67,11 +68,25 @@ def shapes(_: Path) -> Iterator[Row]:
 
         yield compared(f"`wugflow patterns`: {shape}, from {size:,} entries", patterns)
 
-    def study(n: int) -> Cost:
-        shutil.rmtree(folder := WORK / f"languages{n}", ignore_errors=True)
-        for number in range(5 * n):
-            synthetic.language(folder, f"l{number}", 2000, 100, seed=number)
-        options = ["-c8", "--config", "models=[m4,gcm]"]
-        return wugflow("run", "--data", folder, "--results", folder / "results", *options, cores=2)
+    yield compared("A study with m4 and gcm, from 5 languages", lambda n: many_languages(5 * n))
+    for name, write in (
+        ("25,000 choices, a file for each participant", synthetic.choices),
+        ("10 properties of 5,000 words", synthetic.properties),
+        ("5,000 words that all vary, with counts", synthetic.variation),
+    ):
 
-    yield compared("A study with m4 and gcm, from 5 languages", study)
+        def study(n: int, write: Callable[[Path, int], Path] = write) -> Cost:
+            shutil.rmtree(folder := WORK / "feature", ignore_errors=True)
+            return wugflow(
+                "run", write(folder, n), "--data", folder, "--results", folder / "out", "-c1"
+            )
+
+        yield compared(f"A study without LSTMs, from {name}", study)
+
+
+def many_languages(count: int, run: Callable[..., Cost] = wugflow) -> Cost:
+    shutil.rmtree(folder := WORK / "languages", ignore_errors=True)
+    for number in range(count):
+        synthetic.language(folder, f"l{number}", 2000, 100, seed=number)
+    options = ["-c8", "--config", "models=[m4,gcm]"]
+    return run("run", "--data", folder, "--results", folder / "results", *options, cores=2)

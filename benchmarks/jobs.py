@@ -7,17 +7,18 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-import pandas as pd
-
+from wugflow.columns import ENTRY
 from wugflow.layout import LanguageFolder
-from wugflow.learning.lexicon import lexicon_of
+from wugflow.learning.lexicon import entries_of, handed
 from wugflow.learning.store import new_model
-from wugflow.patterns.table import ENTRY, find_patterns
+from wugflow.patterns.table import find_patterns
 from wugflow.phonology.alphabet import Alphabet
+from wugflow.scoring.stored import Stored
 from wugflow.settings.base import defaults
-from wugflow.settings.models import ModelSpec
+from wugflow.settings.models import ModelSpec, View
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.study import Study
+from wugflow.stages.job import run_step
 from wugflow.stages.plan import Plan
 from wugflow.storage import read_parquet
 
@@ -43,7 +44,7 @@ def patterns(table: str) -> Result:
 def difflib_pass(table: str) -> Result:
     entries = read_parquet(Path(table), ENTRY).drop_duplicates()
     encode = Alphabet().encode
-    pairs = [(encode(lemma), encode(form)) for lemma, form, _ in entries.to_numpy()]
+    pairs = [(encode(lemma), encode(form)) for lemma, form, *_ in entries.to_numpy()]
 
     def align() -> None:
         for lemma, form in pairs:
@@ -55,8 +56,8 @@ def difflib_pass(table: str) -> Result:
 def epoch(table: str, kind: str, examples: str) -> Result:
     """One epoch, with the encoding of the entries. The same examples are written for yoyodyne."""
     rows = read_parquet(Path(table))
-    lexicon = lexicon_of(rows[rows["dataset"] == "train"], {})
     model: Any = new_model(ModelSpec(kind=kind, settings=defaults()[kind] | ONE_EPOCH, seed=0))
+    lexicon = handed(entries_of(rows[rows["dataset"] == "train"], View()), {}, model.learns_from)
     source, target = model.sequences(lexicon.train)
     Path(examples).write_text(
         "\n".join(source + " " + lexicon.train["cell"] + "\t" + target) + "\n"
@@ -64,38 +65,19 @@ def epoch(table: str, kind: str, examples: str) -> Result:
     return _timed(lambda: model.fit(lexicon, 0), 1) | {"value": len(source)}
 
 
-def aic(file: str) -> Result:
-    from wugflow.evaluation.beta import fit_beta
-
-    items = pd.read_table(file)
-
-    def fit() -> float:
-        return fit_beta(items["rating"] / 7, items["lemma"], items["score"]).aic
-
-    return _timed(fit, 9) | {"value": fit()}
-
-
-def stage(data: str, name: str, *model: str) -> None:
-    """One stage for the language `x`, with the LSTMs cut to one epoch."""
+def stage(data: str, name: str) -> None:
+    """One step of a study, with the LSTMs cut to one epoch."""
     plan = Plan(Study({"data": data, **dict.fromkeys(["m1", "m2", "m3"], ONE_EPOCH)}))
-    run = getattr(import_module(f"wugflow.stages.{name}"), name)
-    results = Path(data) / "results"
-    if name == "report":
-        run(results, plan.report())
-    else:
-        run(LanguageFolder(results, "x"), *model, getattr(plan, name)("x", *model))
+    run_step(Path(data) / "results", next(step for step in plan.steps if step.name == name))
 
 
 def first_forms(table: str, kind: str, train_file: str, test_file: str) -> Result:
     """Learn, and inflect 1,000 unseen entries. The same split is written for yoyodyne."""
     from wugflow.scoring.candidates import accuracy, unseen_queries
-    from wugflow.storage import read_json
 
-    folder = LanguageFolder(Path(table).parents[1], Path(table).parent.name)
-    rows = read_parquet(folder.patterns)
-    lexicon = lexicon_of(
-        rows, read_json(folder.description)["conventions"]["transcription"]["features"]
-    )
+    stored = Stored(LanguageFolder(Path(table).parents[1], Path(table).parent.name))
+    rows, features = stored.table, stored.conventions.transcription.features
+    lexicon = handed(entries_of(rows, View()), features, ["train", "heldout", "features"])
     queries = unseen_queries(rows, 1000, list(lexicon.train["cell"].unique()))
     attested = lexicon.heldout.groupby(["tap1", "cell"])["tap2"].agg("|".join).rename("attested")
     for file, entries in (
@@ -107,4 +89,4 @@ def first_forms(table: str, kind: str, train_file: str, test_file: str) -> Resul
         Path(file).write_text("\n".join(lines) + "\n")
     model = new_model(ModelSpec(kind=kind, settings=defaults()[kind], seed=0))
     model.fit(lexicon, 0)
-    return {"value": accuracy(model, rows, read_parquet(folder.candidates), queries)}
+    return {"value": accuracy(model, lexicon.train, stored.candidates, queries)}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "benchmarks" / "work"
+RELEASE = "41ea2dd"
 LANGUAGES = ("eng", "deu", "nld")
 
 
@@ -69,6 +70,25 @@ def paper(data: Path, results: str, *options: str) -> Cost:
     """Run the paper's study on two cores."""
     study = ["--configfile", "sigmorphon2021", "--data", data, "--results", results]
     return wugflow("run", *study, "--cores", 8, *options, cores=2)
+
+
+def released(*arguments: object, cores: int = 1) -> Cost:
+    """Runs version 0.1.0, which gets an environment of its own on first use."""
+    home = WORK / "released"
+    python = home / "env" / "bin" / "python"
+    if not (home / "ready").exists():
+        subprocess.run(["git", "clone", "--quiet", ROOT, home], check=True)
+        subprocess.run(["git", "-C", home, "checkout", "--quiet", RELEASE], check=True)
+        subprocess.run([sys.executable, "-m", "venv", home / "env"], check=True)
+        pins = ["--constraint", home / "requirements.txt"]
+        subprocess.run([python, "-m", "pip", "install", "--quiet", *pins, home], check=True)
+        (home / "ready").touch()
+    return command(python, "-m", "wugflow", *arguments, cores=cores)
+
+
+def collection(data: Path, results: str, *options: object) -> Cost:
+    study = ["--data", data / "collection" / "raw", "--results", results, "-c8"]
+    return wugflow("run", "--configfile", "collection", *options, *study, cores=2)
 
 
 def yoyodyne(*arguments: object) -> Cost:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
-from measure import ROOT, WORK, call, command, paper, wugflow, yoyodyne
-from synthetic import write
+from measure import WORK, Cost, call, paper, wugflow, yoyodyne
+from synthetic import lexicon, write
 
-from wugflow.settings.models import MODELS
+from wugflow.settings.models import DEFAULT_MODELS
 
 Row = tuple[object, ...]
 PAPER = WORK / "paper"
@@ -17,13 +17,11 @@ PAPER = WORK / "paper"
 
 def whole_runs(data: Path) -> Iterator[Row]:
     yield "Work", "Time and largest job", "Target"
-    for folder in ("example", "oversubscribed", "one", "paper", "edited"):
+    for folder in ("example", "paper", "edited"):
         shutil.rmtree(WORK / folder, ignore_errors=True)
-    example = ["run", "--results"]
-    yield "The example, `--cores 8`", wugflow(*example, "oversubscribed", "-c8", cores=2), "45 s"
-    yield "The example, `--cores 2`", wugflow(*example, "example", "-c2", cores=2), "no faster"
-    yield "The example, `--cores 1`", wugflow(*example, "one", "-c1", cores=2), "slower"
-    yield "Nothing to do", wugflow(*example, "example", "-c8", cores=2), "4 s"
+    example = ["run", "--results", "example", "-c8"]
+    wugflow(*example, cores=2)
+    yield "The example, with nothing to do", wugflow(*example, cores=2), "4 s"
 
     copy = shutil.copytree(data / "sigmorphon2021", WORK / "edited", copy_function=shutil.copyfile)
     copy.chmod(0o755)
@@ -37,6 +35,27 @@ def whole_runs(data: Path) -> Iterator[Row]:
     yield "The same after one rating is edited", paper(copy, "paper", *four), "30 s"
     ratings.write_bytes(original)
     yield "Adding the study's other models", paper(copy, "paper"), ""
+
+
+def patterns_command(data: Path) -> Row:
+    """Start-up is the same command on a lexicon of two words."""
+
+    def run(file: Path) -> Cost:
+        return sorted(wugflow("patterns", file, "-o", "p.parquet") for _ in range(5))[2]
+
+    whole = run(data / "sigmorphon2021" / "nld.train")
+    start = run(write(WORK / "two.tsv", lexicon(20)[:2]))
+    ours = Cost(whole.seconds - start.seconds, whole.megabytes)
+    theirs = call("difflib_pass", PAPER / "nld" / "patterns.parquet")
+    ratio = f"{ours.seconds / theirs.seconds:.1f}× its time"
+    return (
+        "`wugflow patterns`, nld, less start-up",
+        ours,
+        "one bare difflib pass",
+        theirs,
+        ratio,
+        "at most 3×",
+    )
 
 
 def side_by_side(data: Path) -> Iterator[Row]:
@@ -54,6 +73,7 @@ def side_by_side(data: Path) -> Iterator[Row]:
             ratio,
             "at most 3×",
         )
+    yield patterns_command(data)
     for kind in ("m1", "m2"):
         job = ("epoch", PAPER / "eng" / "patterns.parquet", kind, "examples.tsv")
         turns = [(call(*job), yoyodyne("epoch", "examples.tsv")) for _ in range(3)]
@@ -67,26 +87,10 @@ def side_by_side(data: Path) -> Iterator[Row]:
             ratio,
             "4×",
         )
-    items = pd.read_parquet(PAPER / "deu" / "evaluation" / "items.parquet").query("model == 'mgl'")
-    lemmas = pd.read_parquet(PAPER / "deu" / "scores" / "mgl.parquet")["lemma"]
-    items.assign(lemma=lemmas[items["row"]].to_numpy(), rating=items["value"]).to_csv(
-        WORK / "items.tsv", sep="\t", index=False
-    )
-    ours = call("aic", "items.tsv")
-    theirs = command("Rscript", ROOT / "benchmarks" / "glmmtmb.R", "items.tsv")
-    assert abs(ours.value - theirs.value) < 0.01
-    yield (
-        "One AIC fit, deu",
-        ours,
-        "glmmTMB",
-        theirs,
-        f"{theirs.seconds / ours.seconds:.0f}× faster",
-        "20×",
-    )
 
 
-def scoring(data: Path) -> Iterator[Row]:
-    """Dutch wugs that join the start of one real verb to the end of another."""
+def dutch_wugs(data: Path) -> None:
+    """They join the start of one real verb to the end of another."""
     paper(data / "sigmorphon2021", "paper")
     verbs = pd.read_parquet(PAPER / "nld" / "patterns.parquet").query("tag == 'V;PST;PL'")
     pairs = [(a.split(), b.split()) for a, b in verbs[["tap1", "tap2"]].to_numpy()]
@@ -98,9 +102,13 @@ def scoring(data: Path) -> Iterator[Row]:
             "\t".join([*(" ".join(start + word[2:]) for word in rng.choice(pairs)), "V;PST;PL"])
         )
     write(WORK / "wugs.tsv", sorted(wugs))
-    yield "`wugflow score` on 100,000 wugs", *MODELS
+
+
+def scoring(data: Path) -> Iterator[Row]:
+    dutch_wugs(data)
+    yield "`wugflow score` on 100,000 wugs", *DEFAULT_MODELS
     options = ["--results", PAPER, "--language", "nld", "-o", "scores.tsv", "--model"]
     yield (
         "Target: a minute each",
-        *(wugflow("score", "wugs.tsv", *options, model) for model in MODELS),
+        *(wugflow("score", "wugs.tsv", *options, model) for model in DEFAULT_MODELS),
     )

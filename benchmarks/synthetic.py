@@ -1,5 +1,6 @@
 """Generated languages of any size, with simulated ratings."""
 
+import json
 import random
 from collections.abc import Callable
 from pathlib import Path
@@ -77,3 +78,49 @@ def language(folder: Path, name: str, entries: int, wugs: int, seed: int = 0) ->
         for inflect, mean in ((weak, 5), (strong, 3))
     ]
     write(folder / f"{name}.judgements.dev", rated)
+
+
+def _study(folder: Path, words: list[str], header: str = "", **inputs: object) -> Path:
+    write(folder / "words.tsv", [f"lemma\tform\ttag{header}", *words])
+    settings = {"models": ["m4", "mgl", "gcm", "maxent", "speaker"], "holdout": 0}
+    settings["inputs"] = {"x": {"lexicon": "words.tsv", "wugs": "wugs.tsv", **inputs}}
+    return write(folder / "study.yaml", [json.dumps(settings)])
+
+
+def _wugs(rng: random.Random) -> list[str]:
+    return [row(stem, inflect, 0) for stem in stems(rng, 250) for inflect in (weak, strong)]
+
+
+def _words(rng: random.Random, count: int) -> list[str]:
+    return [row(stem, strong if rng.random() < 0.2 else weak, 0) for stem in stems(rng, count)]
+
+
+def choices(folder: Path, size: int) -> Path:
+    rng = random.Random(0)
+    write(folder / "wugs.tsv", wugs := _wugs(rng))
+    rivals = [(wugs[i : i + 2], rng.uniform(0.1, 0.9)) for i in range(0, len(wugs), 2)]
+    for person in range(100 * size):
+        picked = [pair[rng.random() < share] for pair, share in rivals]
+        write(folder / "raw" / f"{person}.tsv", ["lemma\tresponse\ttag", *picked])
+    responses = {"choice": {"file": "raw/*.tsv", "kind": "choice"}}
+    return _study(folder, _words(rng, 2000), responses=responses)
+
+
+def properties(folder: Path, size: int) -> Path:
+    rng, names = random.Random(0), [f"p{n}" for n in range(10 * size)]
+    header = "\t" + "\t".join(names)
+
+    def described(rows: list[str]) -> list[str]:
+        return ["\t".join([own, *rng.choices("abc", k=len(names))]) for own in rows]
+
+    write(folder / "wugs.tsv", [f"lemma\tform\ttag{header}", *described(_wugs(rng))])
+    return _study(folder, described(_words(rng, 5000)), header, properties=names)
+
+
+def variation(folder: Path, size: int) -> Path:
+    rng = random.Random(0)
+    write(folder / "wugs.tsv", _wugs(rng))
+    words = [
+        row(stem, inflect, 0) for stem in stems(rng, 5000 * size) for inflect in (weak, strong)
+    ]
+    return _study(folder, [f"{word}\t{rng.randint(1, 999)}" for word in words], "\tcount")
