@@ -38,7 +38,7 @@ def test_the_scores_of_the_clean_folder(run, name):
         ("unseen_segment", "ʒ read as dʒ"),
         ("long_wug", ""),
         ("wug_in_lexicon", "wugs that are real words"),
-        ("ratings_at_the_ends", "0 and 7 are moved inside"),
+        ("ratings_at_the_ends", "ratings at an end of the scale"),
     ],
 )
 def test_finite_results(run, name, audited):

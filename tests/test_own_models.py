@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import torch
-from support import EXAMPLE, ROOT, read_tsv, run, snakemake, write
+from support import EXAMPLE, ROOT, SHARED, needs_shared, read_tsv, run, snakemake, write
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import wugflow
@@ -58,6 +58,17 @@ def test_the_check_finds_each_breach(changes, message):
         wugflow.check_model(type("Broken", (Length,), changes))
 
 
+@needs_shared
+def test_the_manuals_example_on_the_collection(tmp_path):
+    (tmp_path / "my_models.py").write_text(KNN)
+    study = {"experiments": "collection", "data": SHARED / "data" / "collection" / "raw"}
+    study |= {"variants": {"knn": {"model": f"{tmp_path}/my_models.py:KNN"}}, "models": ["knn"]}
+    study |= {"accuracy": {"items": 0}, "evaluation": {"mixed_models": False}}
+    standings = read_tsv(run(tmp_path / "out", **study) / "standings.tsv").set_index("experiment")
+    assert len(standings) == 12 and standings.at["all", "r_within_low"] > 0.1
+    assert standings.at["all", "r_within"] == pytest.approx(standings["r_within"][:11].mean())
+
+
 def test_in_python(tmp_path):
     wugflow.train(EXAMPLE / "eng.train", Length, results=tmp_path, language="eng")
     found = wugflow.score(WUGS, results=tmp_path, model="length", code=Length)
@@ -79,12 +90,17 @@ def test_in_the_workflow(tmp_path):
     )
 
     def trained(**options):
-        output = snakemake(tmp_path, "--configfile", "study/s.yaml", **options)
+        output = snakemake(
+            tmp_path, "--configfile", "study/s.yaml", "--config", "verbose=true", **options
+        )
         return re.findall(r"train\.(\w+)\] Trained", output)
 
     assert sorted(trained()) == ["knn", "m4"]
     assert read_tsv(tmp_path / "out" / "eng" / "scores" / "knn.dev.tsv", header=None)[3].max() == 3
-    assert "end most like the wug (k 3)" in (tmp_path / "out" / "report.html").read_text()
+    assert (
+        "end most like the wug. Its settings were k = 3."
+        in (tmp_path / "out" / "report.html").read_text()
+    )
     write(helper, "# An edit.")
     assert trained() == ["knn"]
 

@@ -5,7 +5,7 @@ import shutil
 
 import pandas as pd
 import pytest
-from support import ROOT, read_tsv
+from support import ROOT, read_tsv, result_files, snakemake
 
 import wugflow
 from wugflow.errors import InputError
@@ -22,6 +22,20 @@ def test_stored_models_score_as_they_did(version, model):
     expected = read_tsv(results / "scores.tsv")
     found = wugflow.score(expected, results=results, model=model)["score"]
     assert found.tolist() == pytest.approx(expected[model].tolist(), rel=1e-3, abs=0)
+
+
+def test_a_folder_of_format_1_inflects_explains_and_takes_a_new_run(tmp_path):
+    results = shutil.copytree(STORED / "format1", tmp_path / "results")
+    before = result_files(results)
+    forms = wugflow.inflect("s p l ɪ ŋ", results=results, tag="V;PST")
+    reasons = wugflow.explain(forms, results=results)
+    assert forms["mgl"].max() > 0.5 and reasons["mgl"].equals(forms["mgl"])
+    assert result_files(results) == before
+
+    snakemake(tmp_path, "--config", "results=results", "languages=[eng]", "models=[m4,mgl]")
+    after = result_files(results)
+    assert all(old in (after.get(n), after.get(f"set_aside/{n}")) for n, old in before.items())
+    assert json.loads(after["eng/models/mgl/model.json"])["format"] == FORMAT
 
 
 def test_a_later_format_is_refused(tmp_path):

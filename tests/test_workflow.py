@@ -43,8 +43,11 @@ def test_the_examples_tables_agree_with_its_score_files(example, example_run):
     pair = (
         read_tsv(example / "differences.tsv").query("language == 'all' and model == 'm3'").iloc[0]
     )
+    fits = read_tsv(example / "regressions.tsv").query("family == 'beta'")
+    evaluation["slope"] = fits.set_index(["language", "model"])["slope"]
     summed = evaluation["aic"].groupby("model").sum()
-    assert pair["aic_difference"] == pytest.approx(summed["m3"] - summed[pair["versus"]])
+    earned = evaluation["delta_aic"].mask(evaluation["slope"] < 0, 2).groupby("model").sum()
+    assert pair["aic_difference"] == pytest.approx(earned["m3"] - earned[pair["versus"]])
     assert pair["aic_low"] < pair["aic_difference"] < pair["aic_high"]
     terminal = (example_run / "terminal").read_text()
     assert f"{summed['m4']:.1f}" in terminal and "report.html" in terminal
