@@ -30,7 +30,7 @@ for number, ((queue, environment), names) in enumerate(PLACES.items()):
         resources:
             mem_mb=estimate(needs.memory),
             runtime=estimate(needs.model_minutes),
-            gpu=int(queue and STUDY.settings.gpu),
+            gpu=1 if queue and STUDY.settings.gpu else None,
         params:
             job=steps(MODEL),
         script:
