@@ -33,5 +33,5 @@ for number, ((queue, environment), names) in enumerate(PLACES.items()):
             gpu=1 if queue and STUDY.settings.gpu else None,
         params:
             job=steps(MODEL),
-        script:
-            "../workflow/scripts/run_job.py"
+        run:
+            do(params.job, locals())
