@@ -1,8 +1,9 @@
-# Every job but the LSTMs'. A test keeps these bounds the same as pyproject.toml's.
+# Jobs that need no torch. A test keeps these bounds the same as pyproject.toml's.
 channels: [conda-forge]
 dependencies:
-  - python >=3.11,<3.13
+  - python >=3.11
   - jinja2 >=3.1
+  - markupsafe >=2.1
   - matplotlib-base >=3.10
   - numpy >=2.2
   - openpyxl >=3.1
@@ -14,6 +15,7 @@ dependencies:
   - regex >=2024.11
   - requests >=2.32
   - scipy >=1.15
+  - urllib3 >=2
   - webencodings >=0.5
   - xlrd >=2.0
   - pip

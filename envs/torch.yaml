@@ -1,7 +1,7 @@
 # The LSTMs' jobs. Conda takes a CUDA build where it finds a GPU, or CONDA_OVERRIDE_CUDA is set.
 channels: [conda-forge]
 dependencies:
-  - python >=3.11,<3.13
+  - python >=3.11
   - numpy >=2.2
   - openpyxl >=3.1
   - pandas >=3.0

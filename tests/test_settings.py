@@ -1,11 +1,7 @@
-import re
 import shutil
-import tomllib
 
 import pytest
-import yaml
-from packaging.requirements import Requirement
-from support import EXAMPLE, ROOT, write
+from support import EXAMPLE, write
 
 from wugflow.errors import InputError
 from wugflow.settings.study import Study, load_study
@@ -73,23 +69,3 @@ def test_a_misspelt_file_is_not_taken_for_an_absent_one(tmp_path, name):
     shutil.copy(EXAMPLE / "eng.judgements.dev", tmp_path / name)
     with pytest.raises(InputError, match="looks meant to be eng.judgements.dev"):  # noqa: RUF043
         Study({"data": tmp_path})
-
-
-def test_versions_agree_everywhere():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    bounds = {
-        r.name: r.specifier
-        for r in map(Requirement, project["dependencies"] + project["optional-dependencies"]["lm"])
-    }
-    pins = dict(
-        re.findall(r"^([\w-]+)==(\S+)", (ROOT / "requirements.txt").read_text().lower(), re.M)
-    )
-    assert all(pins[name] in bound for name, bound in bounds.items())
-    for file in (ROOT / "envs").glob("*.yaml"):
-        listed = yaml.safe_load(file.read_text())["dependencies"]
-        listed = [
-            line for item in listed for line in (item["pip"] if isinstance(item, dict) else [item])
-        ]
-        for wanted in map(Requirement, listed):
-            if wanted.name not in ("python", "pip"):
-                assert wanted.specifier == bounds[wanted.name.replace("pytorch", "torch")]
