@@ -4,6 +4,7 @@ dependencies:
   - python >=3.11
   - numpy >=2.2
   - openpyxl >=3.1
+  - packaging # safetensors imports it without asking for it.
   - pandas >=3.0
   - pyarrow >=20
   - pydantic >=2.11

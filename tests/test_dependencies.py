@@ -47,5 +47,5 @@ def test_each_dependency_is_pinned_within_its_bounds():
 def test_conda_has_the_same_bounds(file):
     items = yaml.safe_load(file.read_text())["dependencies"]
     listed = bounds(line for i in items for line in (i["pip"] if isinstance(i, dict) else [i]))
-    ours = NEEDED | bounds([f"python{PROJECT['requires-python']}", "pip"])
+    ours = NEEDED | bounds([f"python{PROJECT['requires-python']}", "pip", "packaging"])
     assert listed == {name: ours[name] for name in listed}
