@@ -14,7 +14,8 @@ if [ $# = 0 ]; then
     pip wheel --quiet --no-deps --wheel-dir "$scratch" "$root"
     set -- "$scratch"/wugflow-*.whl
 fi
-pip install --quiet --no-compile --constraint "$root/requirements.txt" "$1"
+# Users need no compiler.
+CC=false CXX=false pip install --quiet --no-compile --constraint "$root/requirements.txt" "$1"
 
 wugflow init "my study"
 wugflow run --data "my study/data" --results "my results" --cores 2 --quiet all \
