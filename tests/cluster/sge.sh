@@ -34,7 +34,7 @@ edit() {
     chmod +x "$home/editor"
     EDITOR=$home/editor qconf "${@:2}" >/dev/null 2>&1
 }
-qconf -as localhost >/dev/null
+qconf -as localhost &>/dev/null
 edit 's/^schedule_interval .*/schedule_interval 0:0:1/' -msconf
 edit 's/^slots .*/slots 2/' -ap smp
 edit 's/^hostlist .*/hostlist localhost/; s/^slots .*/slots 2/; s/^pe_list .*/pe_list smp/
