@@ -1,9 +1,10 @@
 # The LSTMs' jobs. Conda takes a CUDA build where it finds a GPU, or CONDA_OVERRIDE_CUDA is set.
 channels: [conda-forge]
 dependencies:
-  - python >=3.11,<3.13
+  - python >=3.11
   - numpy >=2.2
   - openpyxl >=3.1
+  - packaging # safetensors imports it without asking for it.
   - pandas >=3.0
   - pyarrow >=20
   - pydantic >=2.11
