@@ -140,6 +140,15 @@ mgl:
   circumfixes: learn
   # Also learn from cells that have the same form for at least this share of lemmas, such as 0.99.
   syncretism: null
+  <<: &circumfixes
+    # A word-initial change is half of a circumfix if this share of a cell has it with a later one.
+    prefix_share: 0.05
+    # How many of a lemma's first segments are compared, to tell whether and where it takes that.
+    prefix_context: 7
+    # What a real lemma then counts for, per segment of difference in length.
+    prefix_decay: 0.3
+    # The chance that what precedes a known stem is a particle, before any other evidence.
+    new_particle: 0.1
 
 # The Generalized Context Model, which the paper calls NOS.
 gcm:
@@ -147,8 +156,9 @@ gcm:
   sensitivity: 0.4
   # The cost of inserting or deleting a segment. A substitution costs at most 1.
   indel: 0.6
-  # As for mgl.
+  # As for mgl. Of the settings for circumfixes, only `prefix_share` matters here.
   syncretism: null
+  <<: *circumfixes
 
 # Our model of speakers' judgements.
 speaker:
@@ -171,3 +181,4 @@ speaker:
   competition: 0.3
   # As for mgl.
   syncretism: 0.99
+  <<: *circumfixes

@@ -7,7 +7,7 @@ from lexicons import table
 from wugflow.data.language import read_language
 from wugflow.learning.analogy.cells import Word
 from wugflow.learning.analogy.changes import Changes
-from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, edits
+from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, default_settings, edits
 from wugflow.settings.base import WORKFLOW
 from wugflow.settings.inputs import HELDOUT, TRAIN
 from wugflow.settings.study import load_study
@@ -41,7 +41,7 @@ def test_the_halves_of_a_circumfix_combine_freely():
 
 
 def test_a_stem_that_begins_like_the_prefix_is_not_split():
-    cell = Circumfixes([Word(*pair.split(">")) for pair in GERMAN.split()])
+    cell = Circumfixes([Word(*pair.split(">")) for pair in GERMAN.split()], default_settings())
     assert cell.split("geben", "gegeben")[1] == "geben"
     assert cell.split("gehoren", "gehort") == (NO_PREFIX, "gehort")
 

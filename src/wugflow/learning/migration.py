@@ -1,6 +1,5 @@
 """Models stored in an earlier format, converted so that model classes need know only today's."""
 
-import json
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -10,10 +9,25 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from wugflow.columns import DIRECTION
+from wugflow.layout import DESCRIPTION
 from wugflow.learning.model import LEMMA, Direction
-from wugflow.storage import read_json, read_parquet, write_json, write_parquet
+from wugflow.settings.models import ModelSpec
+from wugflow.storage import format_of, read_json, read_parquet, write_json, write_parquet
 
 _FROM = ";from:"
+# These were constants, and no later change of the defaults may reach a model that had them.
+_PREFIXES = {"prefix_share": 0.05, "prefix_context": 7, "prefix_decay": 0.3, "new_particle": 0.1}
+
+
+def upgraded_spec(folder: Path, spec: ModelSpec) -> ModelSpec:
+    """The settings of a model of format 1, as its class takes them today."""
+    if not _is_format1(folder) or spec.kind not in ("mgl", "gcm", "speaker"):
+        return spec
+    return spec.model_copy(update={"settings": spec.settings | _PREFIXES})
+
+
+def _is_format1(folder: Path) -> bool:
+    return format_of(folder / DESCRIPTION) == 1
 
 
 @contextmanager
@@ -23,7 +37,7 @@ def upgraded(folder: Path, sources: Mapping[str, str]) -> Iterator[Path]:
     Format 1 wrote the known form into the cell, as in `PST;SG;V;from:PL.PST.V`. `sources` gives
     the `source` for each text after `;from:`. The rest of a cell's name stays as it was stored.
     """
-    if json.loads((folder / "model.json").read_bytes())["format"] != 1:
+    if not _is_format1(folder):
         yield folder
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -7,7 +7,7 @@ from typing import Any
 from wugflow.data.files import blob_id
 from wugflow.errors import InputError
 from wugflow.layout import DESCRIPTION
-from wugflow.learning.migration import upgraded
+from wugflow.learning.migration import upgraded, upgraded_spec
 from wugflow.learning.model import Lexicon, Model
 from wugflow.settings.kinds import model_class
 from wugflow.settings.models import MODELS, ModelSpec
@@ -73,7 +73,7 @@ def load_model(
         # Format 1 listed the files without their hashes.
         if not file.is_file() or (isinstance(contents, dict) and blob_id(file) != contents[name]):
             raise InputError(f"{file} is missing or has changed. Run the study again.")
-    model = new_model(spec, own)
+    model = new_model(upgraded_spec(folder, spec), own)
     with upgraded(folder, sources or {}) as readable:
         if saves(model):
             model.load(readable)

@@ -41,7 +41,7 @@ def _change(circumfixes: Circumfixes, lemma: str, form: str) -> Hashable:
 
 class GCM(DeclaredGCM, AnalogicalModel[GCMSettings, Exemplars]):
     def learn(self, cell: Kinds) -> Callable[[Kind], Exemplars]:
-        change = partial(_change, Circumfixes(cell.words))
+        change = partial(_change, Circumfixes(cell.words, self.settings))
         sensitivity = self.settings.sensitivity
         lemmas = Neighbours(
             [word.lemma for word in cell.words],

@@ -41,7 +41,7 @@ class CellGrammar:
         self.words, self.inventory = cell.words_of(kind), inventory
         self.condition = [f"({cell.describe(kind)})"] if kind else []
         self.learns_prefixes = settings.circumfixes == "learn"
-        self.circumfixes = Circumfixes(self.words, particles=self.learns_prefixes)
+        self.circumfixes = Circumfixes(self.words, settings, particles=self.learns_prefixes)
         self._written = cache(self._write)
         confidence = (
             partial(limit, level=1 - settings.confidence)

@@ -51,7 +51,7 @@ class Memory:
         self, words: Sequence[Word], inventory: Inventory, settings: SpeakerSettings
     ) -> None:
         self.inventory, self.settings = inventory, settings
-        self.circumfixes = Circumfixes(words)
+        self.circumfixes = Circumfixes(words, settings)
         lemmas, forms, weights = zip(*self.circumfixes.stripped, strict=True)
         self.phonotactics = Phonotactics(
             zip(lemmas + forms, weights * 2, strict=True), inventory, settings.sharpness
@@ -88,7 +88,9 @@ class Judge:
         self.log_weights = cell.log_weights(kind, self.settings.sensitivity)
         self.circumfixes = memory.circumfixes
         if kind:
-            self.circumfixes = Circumfixes(cell.words_of(kind), prefixes=self.circumfixes.prefixes)
+            self.circumfixes = Circumfixes(
+                cell.words_of(kind), self.settings, prefixes=self.circumfixes.prefixes
+            )
         reliability = partial(smoothed, by=self.settings.smoothing)
         self.grammar = Grammar(self.circumfixes.stripped, memory.inventory, reliability)
         self._judged: dict[Pair, Parts] = {}

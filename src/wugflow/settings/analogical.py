@@ -2,16 +2,26 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, NonNegativeInt
 
 from wugflow.settings.base import Settings
 
 Level = Annotated[float, Field(ge=0.5, lt=1)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Weight = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class AnalogicalSettings(Settings):
+class PrefixSettings(Settings):
+    """For the first half of a circumfix."""
+
+    prefix_share: Share
+    prefix_context: NonNegativeInt
+    prefix_decay: Share
+    new_particle: Share
+
+
+class AnalogicalSettings(PrefixSettings):
     syncretism: Level | None
 
 

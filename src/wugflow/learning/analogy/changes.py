@@ -10,7 +10,14 @@ import pandas as pd
 
 from wugflow.learning.analogy.backoff import Backoff
 from wugflow.learning.analogy.cells import Cells, Word
-from wugflow.learning.analogy.circumfix import NO_PREFIX, Circumfixes, Edit, Site, edits
+from wugflow.learning.analogy.circumfix import (
+    NO_PREFIX,
+    Circumfixes,
+    Edit,
+    Site,
+    default_settings,
+    edits,
+)
 from wugflow.learning.analogy.evidence import witnesses
 from wugflow.learning.model import LEMMA, Direction
 
@@ -46,7 +53,7 @@ class CellChanges:
     """A lemma's ending suggests the change, and its beginning the first half of a circumfix."""
 
     def __init__(self, words: Sequence[Word]) -> None:
-        self.circumfixes = Circumfixes(words)
+        self.circumfixes = Circumfixes(words, default_settings())
         placements: dict[tuple[Site, ...], _Placement] = defaultdict(_Placement)
         changes = []
         for lemma, rest, weight in self.circumfixes.stripped:

@@ -12,14 +12,8 @@ from rapidfuzz.distance import Indel, Prefix
 from wugflow.learning.analogy.cells import Word
 from wugflow.learning.analogy.evidence import witnesses
 from wugflow.patterns.alignment import equal_blocks
-
-# A word-initial change that fewer of a cell's entries combine with a second one is suppletion.
-_MIN_SHARE = 0.05
-_LONGEST_CONTEXT = 7
-# What a lemma counts for, per segment of difference in length. It predicts real German words best.
-_LENGTH_DECAY = 0.3
-# The chance that what precedes a known stem is a particle, before any other evidence.
-_NEW_PARTICLE = 0.1
+from wugflow.settings.analogical import PrefixSettings
+from wugflow.settings.base import defaults
 
 Site = tuple[str, str, bool, bool]
 """What an edit replaces, with what, and whether it touches the word's start and its end."""
@@ -61,13 +55,18 @@ def edits(lemma: str, form: str) -> list[Edit]:
     return found
 
 
-def _frequent_prefixes(words: Sequence[Word]) -> list[Edit]:
-    """The longest first, and of those the commonest."""
+def default_settings() -> PrefixSettings:
+    """For candidate forms, which must be the same for every model."""
+    return PrefixSettings(**{name: defaults()["mgl"][name] for name in PrefixSettings.model_fields})
+
+
+def _frequent_prefixes(words: Sequence[Word], share: float) -> list[Edit]:
+    """The longest first, and of those the commonest. Rarer ones are taken for suppletion."""
     weights = defaultdict(list)
     for lemma, form, weight in words:
         if lemma[:1] != form[:1] and len(found := edits(lemma, form)) > 1 and not found[0].start:
             weights[found[0]].append(weight)
-    enough = _MIN_SHARE * sum(word.weight for word in words)
+    enough = share * sum(word.weight for word in words)
     frequent = [p for p, its in weights.items() if sum(its) >= enough and round(witnesses(its)) > 1]
     return sorted(frequent, key=lambda p: (-len(p.old + p.new), -sum(weights[p])))
 
@@ -77,7 +76,7 @@ class Circumfixes:
 
     Such a prefix is then found where nothing else changes too and, with `particles`, inside a word.
 
-    >>> cell = Circumfixes([Word("lax@n", "g@laxt"), Word("kox@n", "g@koxt")])
+    >>> cell = Circumfixes([Word("lax@n", "g@laxt"), Word("kox@n", "g@koxt")], default_settings())
     >>> cell.split("anfaN@n", "ang@faN@n")
     (Edit(start=2, old='', new='g@'), 'anfaN@n')
     >>> cell.split("g@hor@n", "g@hort")
@@ -85,10 +84,16 @@ class Circumfixes:
     """
 
     def __init__(
-        self, words: Sequence[Word], particles: bool = True, prefixes: list[Edit] | None = None
+        self,
+        words: Sequence[Word],
+        settings: PrefixSettings,
+        particles: bool = True,
+        prefixes: list[Edit] | None = None,
     ) -> None:
-        self.particles = particles
-        self.prefixes = _frequent_prefixes(words) if prefixes is None else prefixes
+        self.settings, self.particles = settings, particles
+        if prefixes is None:
+            prefixes = _frequent_prefixes(words, settings.prefix_share)
+        self.prefixes = prefixes
         self.stripped: list[Word] = []
         """The words, with each form's prefix taken off."""
         self._lengths: dict[tuple[str, str, Edit], dict[int, float]] = defaultdict(
@@ -112,13 +117,13 @@ class Circumfixes:
             return {NO_PREFIX: 1.0}
         placed = list(self._placements(lemma))
         shares = {
-            p: _NEW_PARTICLE * min(1, weight)
+            p: self.settings.new_particle * min(1, weight)
             for p in placed
             if (weight := self._stems.get((lemma[p.start :], p.old, p.new)))
         }
         attested = [p for p in [NO_PREFIX, *placed] if ("", lemma[: p.start], p) in self._lengths]
         left = 1.0
-        for size in range(min(len(lemma), _LONGEST_CONTEXT), -1, -1):
+        for size in range(min(len(lemma), self.settings.prefix_context), -1, -1):
             counts = {prefix: self._count(lemma, size, prefix) for prefix in attested}
             left /= sum(counts.values()) + 1
             for prefix, count in counts.items():
@@ -140,7 +145,7 @@ class Circumfixes:
 
     def _remember(self, lemma: str, prefix: Edit, weight: float) -> None:
         self._stems[lemma[prefix.start :], prefix.old, prefix.new] += weight
-        for size in range(min(len(lemma), _LONGEST_CONTEXT) + 1):
+        for size in range(min(len(lemma), self.settings.prefix_context) + 1):
             self._lengths[lemma[:size], lemma[: prefix.start], prefix][len(lemma)] += weight
 
     def _placements(self, lemma: str) -> Iterator[Edit]:
@@ -151,4 +156,5 @@ class Circumfixes:
 
     def _count(self, lemma: str, size: int, prefix: Edit) -> float:
         lengths = self._lengths.get((lemma[:size], lemma[: prefix.start], prefix), {})
-        return sum(n * _LENGTH_DECAY ** abs(length - len(lemma)) for length, n in lengths.items())
+        decay = self.settings.prefix_decay
+        return sum(n * decay ** abs(length - len(lemma)) for length, n in lengths.items())
