@@ -7,7 +7,7 @@ data: null
 results: null
 # null: every language in `data` or under `inputs`.
 languages: null
-# null: m1, m2, m3, m4, mgl, gcm, speaker and every variant.
+# null: m1, m2, m3, m4, mgl, gcm, maxent, speaker and every variant.
 models: null
 seed: 0
 # The share of lexemes on which accuracy is measured, where a language has no file for dataset (b).
@@ -160,25 +160,45 @@ gcm:
   syncretism: null
   <<: *circumfixes
 
-# Our model of speakers' judgements.
-speaker:
-  # The weights of its three parts.
-  analogy: 0.3
-  rules: 0.3
-  shape: 0.4
-  # As for gcm.
-  sensitivity: 0.4
-  indel: 0.6
-  # The power to which the overlap of two segments' contexts is raised to give their similarity.
-  sharpness: 4
-  # Two changes at edit distance d have similarity exp(-d / tolerance).
-  tolerance: 1
-  # A word weighs the number of words with its change, to the power -rarity.
-  rarity: 0.3
-  # A rule's reliability is hits / (scope + smoothing).
-  smoothing: 2
-  # The share of the rule part that each wholly reliable rival takes away.
-  competition: 0.3
+# A maximum entropy grammar with induced constraints.
+maxent: &maxent
+  # Of the Gaussian prior on the weights. A smaller one keeps a change nearer to its overall rate.
+  variance: 0.2
+  # A form scores this power of its probability. People's choices tend to fit one under 1.
+  power: 1
+  # The share of that variance for constraints on an edge of the word where nothing changes.
+  far_edge: 0.05
+  # Words derived from one base share a vote. A prefix is what comes before this many bases.
+  # null gives each word a vote.
+  family_bases: 8
+  # How many of the cell's commonest changes compete.
+  rivals: 200
+  # In a cell with more words than this, only a sample of the commonest changes' words is studied.
+  # null studies all.
+  vocabulary: 25000
   # As for mgl.
   syncretism: 0.99
   <<: *circumfixes
+
+# Our model of speakers' judgements.
+speaker:
+  # The weights of its four parts.
+  constraints: 0.3
+  analogy: 0.2
+  shape: 0.3
+  phonotactics: 0.2
+  # People are less sure than the lexicon allows, so the first three parts take this power of it.
+  power: 0.5
+  # Two words at distance d have similarity exp(-d / sensitivity) for analogy, and this for shape.
+  sensitivity: 0.9
+  shape_sensitivity: 0.3
+  # As for gcm.
+  indel: 0.6
+  # The weight of the distance between two words' vowels, which is added to that of the whole words.
+  vowels: 1
+  # The power to which the overlap of two segments' contexts is raised to give their similarity.
+  sharpness: 4
+  # A word weighs the number of words with its change, to the power -rarity.
+  rarity: 0.3
+  # It also has the other settings of maxent, with the same defaults.
+  <<: *maxent

@@ -1,8 +1,8 @@
-"""The tables of docs/speaker.md: `python benchmarks/speaker.py DATA`, in about five minutes.
+"""The tables of docs/speaker.md and docs/maxent.md: `python benchmarks/speaker.py DATA`.
 
-DATA has the folders sigmorphon2021, albright_hayes2003, mccurdy2020 and published_scores (the
-task winner's `LANGUAGE.mingen.dev.tsv`). The constants are chosen with each experiment left out in
-turn, and with all five, which gives the defaults.
+DATA has the folders collection/raw, albright_hayes2003 and mccurdy2020. The constants are chosen
+with each language left out in turn, and with all eight, which gives the defaults. It takes about a
+quarter of an hour.
 """
 
 import sys
@@ -15,156 +15,199 @@ import numpy as np
 import pandas as pd
 
 from wugflow.data.language import read_language
-from wugflow.evaluation.comparison import compare, interval
-from wugflow.learning.model import Lexicon
-from wugflow.models.speaker import PARTS, Speaker
-from wugflow.settings.analogical import SpeakerSettings
+from wugflow.data.preparation import prepared
+from wugflow.data.responses.measures import Measured
+from wugflow.evaluation.agreement import Agreement
+from wugflow.evaluation.beta import fit_beta
+from wugflow.evaluation.measurement import predictions
+from wugflow.learning.lexicon import entries_of, handed
+from wugflow.learning.model import Lexicon, Model
+from wugflow.learning.store import new_model
+from wugflow.models.speaker import PARTS
+from wugflow.patterns.classes import change_classes, frequency_classes
+from wugflow.patterns.table import pattern_table
 from wugflow.settings.base import WORKFLOW, defaults
-from wugflow.settings.inputs import DEV, TRAIN, Inputs
+from wugflow.settings.inputs import DEV, Inputs
+from wugflow.settings.models import ModelSpec, View
+from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.study import load_study
+from wugflow.stages.comparing import measurement
 
-STUDIES = WORKFLOW / "studies"
-TASK = "sigmorphon2021"
-# Each search starts from the first values: a published model's, or the one that does nothing.
 CHOICES = {
-    "rarity": [0, 0.15, 0.3, 0.45],
-    "tolerance": [0.5, 1, 2],
-    "smoothing": [10, 5, 2],
-    "competition": [0, 0.3, 0.6],
-    "indel": [0.6, 0.8],
-    "sharpness": [16, 8, 4, 2],
-    "sensitivity": [0.4, 0.5],
+    "variance": [0.1, 0.2, 0.4],
+    "power": [0.3, 0.5, 1],
+    "sensitivity": [0.4, 0.6, 0.9],
+    "shape_sensitivity": [0.2, 0.3, 0.45],
+    "vowels": [0, 1],
+    "rarity": [0, 0.3],
 }
+WEIGHTS = np.array([w for w in product(range(11), repeat=len(PARTS)) if sum(w) == 10]) / 10
 ABLATIONS = {
-    "changes alike only if identical": {"tolerance": 0.01},
-    "all words weigh the same": {"rarity": 0},
-    "no competition": {"competition": 0},
-    "segments not alike by their neighbours": {"sharpness": 1e4},
-    "syncretic cells not pooled": {"syncretism": None},
+    "one vote for a family": {"family_bases": None},
+    "less attention to the far edge": {"far_edge": 1},
+    "the distance between vowels": {"vowels": 0},
+    "extra weight for small classes": {"rarity": 0},
+    "segment similarity by neighbours": {"sharpness": 1e4},
+    "pooling of cells": {"syncretism": None},
 }
-WEIGHTS = (
-    np.array([(a, b, 20 - a - b) for a, b in product(range(21), repeat=2) if a + b <= 20]) / 20
-)
+Figures = dict[str, float]
+
+
+def fitted(kind: str, lexicon: Lexicon, **settings: object) -> Model:
+    model = new_model(ModelSpec(kind=kind, settings=defaults()[kind] | settings, seed=0))
+    model.fit(lexicon, 0)
+    return model
 
 
 class Experiment:
-    def __init__(self, study: str, language: str, inputs: Inputs) -> None:
-        self.name = language if study == TASK else study
-        self.in_task = study == TASK
-        read = read_language(inputs)
-        train = read.rows[read.rows["dataset"] == TRAIN]
-        self.lexicon = Lexicon(train, train[:0], (), read.conventions.transcription.features)
-        self.items = read.rows[read.rows["dataset"] == DEV]
-        self.nobody = read.individual[:0]
-        responses = read.responses[read.responses["dataset"] == DEV]
-        self.measures = dict(iter(responses.groupby(["measure", "class"], sort=False)))
-        self._parts = cache(self._explain)
+    def __init__(self, name: str, inputs: Inputs) -> None:
+        self.name, self.language = name, name.partition("_")[0]
+        read = read_language(prepared(inputs))
+        table = pattern_table(read.rows, PatternSettings(**defaults()["patterns"]))[0]
+        entries = entries_of(table, View(properties=inputs.properties))
+        self.features = read.conventions.transcription.features
+        self.lexicon = handed(entries, self.features, ("train", "features"))
+        self.items = table[table["dataset"] == DEV].set_index("id")
+        by_frequency = inputs.default_classes == "frequency"
+        classes = (
+            frequency_classes(self.items, entries.train)
+            if by_frequency
+            else change_classes(self.items)
+        )
+        self.measures = {}
+        for facts in (facts for facts in read.measures if facts["dataset"] == DEV):
+            tables = (
+                t[(t["dataset"] == DEV) & (t["measure"] == facts["measure"])]
+                for t in (read.responses, read.trials)
+            )
+            whole = measurement(Measured(facts, *tables), classes, ())
+            self.measures[facts["measure"]] = Agreement(whole.informative())
+        self.first = next(iter(self.measures.values()))
+        self._explained = cache(self._explain)
+
+    def _explain(self, **constants: object) -> pd.DataFrame:
+        return fitted("speaker", self.lexicon, **constants).explain(self.items)
 
     def parts(self, constants: dict) -> np.ndarray:
-        return self._parts(SpeakerSettings(**defaults()["speaker"] | constants))
+        """By item and part. Each part is computed once for the constants that bear on it."""
+        if set(constants) != set(CHOICES):
+            return self._explained(**constants).to_numpy()
+        grammar = self._explained(variance=constants["variance"], power=constants["power"])
+        shared = {name: constants[name] for name in ("power", "vowels", "rarity")} | {"rivals": 1}
+        both = [CHOICES["sensitivity"], CHOICES["shape_sensitivity"]]
+        found = {}
+        for part, name in (("analogy", "sensitivity"), ("shape", "shape_sensitivity")):
+            wide, near = (values[CHOICES[name].index(constants[name])] for values in both)
+            found[part] = self._explained(**shared, sensitivity=wide, shape_sensitivity=near)[part]
+        return grammar.assign(**found).to_numpy()
 
-    def _explain(self, settings: SpeakerSettings) -> np.ndarray:
-        model = Speaker(settings)
-        model.fit(self.lexicon, seed=0)
-        return model.explain(self.items).to_numpy()
+    def of_responses(self, agreement: Agreement, score: np.ndarray) -> np.ndarray:
+        return score[self.items.index.get_indexer(agreement.measurement.responses["item"])]
 
-    def loss(self, constants: dict) -> np.ndarray:
-        """For each row of `WEIGHTS`: lemmas × log(1 − r²), averaged over the measures."""
-        scores = WEIGHTS @ self.parts(constants).T
-        r = [np.corrcoef(m["value"], scores[:, m["row"]])[0, 1:] for m in self.measures.values()]
-        return self.items["tap1"].nunique() * np.log(1 - np.square(r)).mean(axis=0)
+    def prediction(self, agreement: Agreement, score: np.ndarray) -> np.ndarray:
+        own = pd.Series(self.of_responses(agreement, score))
+        return predictions(agreement.measurement, own, logarithms=False)
 
-    def figures(self, score: np.ndarray) -> Iterator[tuple[str, float, np.ndarray]]:
-        """Each figure's name, its value, and its value in each resample of the lemmas."""
-        for labels, responses in self.measures.items():
-            found = compare(responses, self.nobody, {"": pd.DataFrame({"score": score})}, 2000)
-            summary, resamples = found.models.iloc[0], found.resamples
-            if self.in_task:
-                yield self.name, summary["aic"], resamples["delta_aic"] + summary["aic_intercept"]
-            else:
-                yield " ".join([self.name, *labels]), summary["pearson"], resamples["pearson"]
+    def r_within(self, score: np.ndarray, measure: str = "") -> float:
+        agreement = self.measures.get(measure, self.first)
+        return agreement.of(self.prediction(agreement, score))[0]["r_within"]
 
+    def r_by_weights(self, constants: dict) -> np.ndarray:
+        """`r_within` for all `WEIGHTS` at once. Each choice here is between two classes."""
+        agreement = self.first
+        x = pd.DataFrame(self.of_responses(agreement, self.parts(constants)) @ WEIGHTS.T) + 1e-300
+        if agreement.prompts is not None:
+            x /= x.groupby(agreement.prompts).transform("sum")
+        x = (x - x.groupby(agreement.classes).transform("mean")).to_numpy()
+        y = agreement.within.values
+        return y @ x / (np.linalg.norm(y) * np.linalg.norm(x, axis=0) + 1e-12)
 
-def weigh(experiments: list[Experiment], constants: dict, without: str = "") -> tuple:
-    """The lowest loss, and the weights that give it."""
-    loss = sum(experiment.loss(constants) for experiment in experiments)
-    if without:
-        loss[WEIGHTS[:, PARTS.index(without)] > 0] = np.inf
-    return loss.min(), WEIGHTS[loss.argmin()]
+    def aic(self, score: np.ndarray) -> float:
+        responses = self.first.measurement.responses
+        own = self.of_responses(self.first, score)
+        return fit_beta(responses["value"] / 7, responses["lemma"], own).aic
 
-
-def search(experiments: list[Experiment]) -> dict:
-    """Change one constant at a time until no change helps."""
-    constants, before = {name: values[0] for name, values in CHOICES.items()}, None
-    while constants != before:
-        before = constants
-        for name, values in CHOICES.items():
-            trials = [constants | {name: value} for value in values]
-            constants = min(trials, key=lambda trial: weigh(experiments, trial)[0])
-    return constants
-
-
-def column(scores: dict[Experiment, np.ndarray], intervals: bool = False) -> dict[str, str]:
-    figures = [
-        figure for experiment, score in scores.items() for figure in experiment.figures(score)
-    ]
-    task = figures[: sum(experiment.in_task for experiment in scores)]
-    figures.insert(len(task), ("summed AIC", sum(f[1] for f in task), sum(f[2] for f in task)))
-    texts = {}
-    for name, value, resampled in figures:
-        digits = 3 if abs(value) <= 1 else 1
-        low, high = (f"{end:.{digits - 1}f}" for end in interval(resampled))
-        texts[name] = f"{value:.{digits}f}" + (f" ({low}, {high})" if intervals else "")
-    return texts
+    def table3(self, score: np.ndarray) -> Figures:
+        return {
+            f"Table 3, {name}, {row['class']}": row["pearson"]
+            for name, agreement in self.measures.items()
+            for row in agreement.by_class(self.prediction(agreement, score))
+        }
 
 
-def lead(scores: dict[Experiment, np.ndarray], folder: Path) -> str:
-    """Summed AIC less the task winner's, with both resampled together."""
-    total = np.zeros(1)
-    for experiment in (experiment for experiment in scores if experiment.in_task):
-        winner = pd.read_csv(folder / f"{experiment.name}.mingen.dev.tsv", sep="\t", header=None)
-        for sign, score in ((1, scores[experiment]), (-1, winner.iloc[:, -1].to_numpy())):
-            [(_, aic, resampled)] = experiment.figures(score)
-            total = total + sign * np.r_[aic, resampled]
-    return "{:.1f} ({:.0f}, {:.0f})".format(total[0], *interval(total[1:]))
+def read(study: str, data: Path) -> Iterator[Experiment]:
+    for name, inputs in load_study(WORKFLOW / "studies" / f"{study}.yaml", data).inputs.items():
+        yield Experiment(name, inputs)
 
 
-def scored(
-    tested: list[Experiment], fitted: list[Experiment], constants: dict, without: str = ""
-) -> dict[Experiment, np.ndarray]:
-    weights = weigh(fitted, constants, without)[1]
-    return {experiment: experiment.parts(constants) @ weights for experiment in tested}
+def figures(scores: dict[Experiment, np.ndarray]) -> Figures:
+    """The last experiment is that of Table 3."""
+    *collection, last = scores
+    found = {e.name: e.r_within(scores[e]) for e in collection}
+    found["mean"] = np.mean(list(found.values()))
+    found["summed AIC"] = sum(e.aic(scores[e]) for e in collection if e.name.endswith("_task"))
+    return found | last.table3(scores[last])
 
 
-def read_experiments(data: Path) -> list[Experiment]:
-    return [
-        Experiment(study, language, inputs)
-        for study in (TASK, "albright_hayes2003", "mccurdy2020")
-        for language, inputs in load_study(STUDIES / f"{study}.yaml", data / study).inputs.items()
-    ]
+def held_out_suffixes(hungarian: Experiment, kind: str) -> float:
+    """How often a real stem's commoner suffix outscores the other, in five folds of the stems."""
+    train = hungarian.lexicon.train
+    folds = pd.factorize(train["tap1"])[0] % 5
+    swapped = {"n ɒ k": "n ɛ k", "n ɛ k": "n ɒ k"}
+    right = []
+    for fold in range(5):
+        model = fitted(kind, Lexicon(train[folds != fold], features=hungarian.features))
+        real = train[folds == fold]
+        real = real[real["weight"] > real.groupby("tap1")["weight"].transform("sum") / 2]
+        other = real.assign(tap2=real["tap2"].str[:-5] + real["tap2"].str[-5:].map(swapped))
+        right += list(model.score(real) > model.score(other))
+    return float(np.mean(right))
+
+
+def show(title: str, columns: dict[str, Figures]) -> None:
+    print(title, pd.DataFrame(columns).to_csv(sep="\t", float_format="%.3f"), sep="\n", flush=True)
 
 
 def main(data: Path) -> None:
-    experiments = read_experiments(data)
-    left_out = {}
-    for tested in [*([experiment] for experiment in experiments), []]:
-        others = [experiment for experiment in experiments if experiment not in tested]
-        constants = search(others)
-        print(
-            "Without", [e.name for e in tested], constants, weigh(others, constants)[1], flush=True
-        )
-        left_out |= scored(tested, others, constants)
-    final = scored(experiments, experiments, constants)
-    table = {
-        name: column(scores, intervals=True) | {"lead": lead(scores, data / "published_scores")}
-        for name, scores in (("left out", left_out), ("final", final))
-    }
-    print(pd.DataFrame(table).to_csv(sep="\t"))
+    collection = list(read("collection", data / "collection" / "raw"))
+    everything = [*collection, *read("albright_hayes2003", data / "albright_hayes2003")]
+    grid = [dict(zip(CHOICES, values, strict=True)) for values in product(*CHOICES.values())]
+    fits = {e: np.array([e.r_by_weights(constants) for constants in grid]) for e in collection}
 
-    ablated = {f"no {part}": scored(experiments, experiments, constants, part) for part in PARTS}
-    for name, changed in ABLATIONS.items():
-        ablated[name] = scored(experiments, experiments, constants | changed)
-    print(pd.DataFrame({name: column(s) for name, s in ablated.items()}).T.to_csv(sep="\t"))
+    left_out = {}
+    for language in [*dict.fromkeys(e.language for e in collection), "none"]:
+        total = sum(fit for e, fit in fits.items() if e.language != language)
+        point, weights = np.unravel_index(np.argmax(total), total.shape)
+        print("Left out:", language, grid[point], WEIGHTS[weights])
+        own = (e for e in everything if e.language == language)
+        left_out |= {e: e.parts(grid[point]) @ WEIGHTS[weights] for e in own}
+
+    models = ["mgl", "gcm", "maxent", "speaker"]
+    scores = {m: {e: fitted(m, e.lexicon).score(e.items) for e in everything} for m in models}
+    scores["speaker, left out"] = {e: left_out[e] for e in everything}
+    for changed in ({"power": 0.5}, {"family_bases": None}):
+        scores[f"maxent, {changed}"] = {
+            e: fitted("maxent", e.lexicon, **changed).score(e.items) for e in everything
+        }
+    show("Fit to people", {name: figures(own) for name, own in scores.items()})
+
+    def reweighted(changed: dict, allowed: np.ndarray) -> Figures:
+        total = sum(e.r_by_weights(changed) for e in collection)
+        weights = WEIGHTS[np.argmax(np.where(allowed, total, -np.inf))]
+        return figures({e: e.parts(changed) @ weights for e in everything})
+
+    ablated = {part: reweighted({}, WEIGHTS[:, n] == 0) for n, part in enumerate(PARTS)}
+    ablated |= {name: reweighted(changed, np.array(True)) for name, changed in ABLATIONS.items()}
+    show("Without", ablated)
+
+    [gender] = read("mccurdy2020_gender", data / "mccurdy2020")
+    [hungarian] = (e for e in collection if e.language == "hun")
+    checks = {}
+    for kind in models:
+        score = fitted(kind, gender.lexicon).score(gender.items)
+        checks[kind] = {f"study 2, {m}": gender.r_within(score, m) for m in gender.measures}
+        checks[kind]["Hungarian stems"] = held_out_suffixes(hungarian, kind)
+    show("Checks that chose nothing", checks)
 
 
 if __name__ == "__main__":

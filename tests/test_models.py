@@ -20,7 +20,7 @@ def test_a_model_cannot_read_what_it_was_not_handed(kind, handed, missing):
         new(kind).fit(Lexicon(TWO_SOURCES, **handed), 0)
 
 
-@pytest.mark.parametrize("kind", ["m2", "m4", "mgl", "gcm", "speaker"])
+@pytest.mark.parametrize("kind", ["m2", "m4", "mgl", "gcm", "maxent", "speaker"])
 def test_each_source_is_a_direction_of_its_own(kind, tmp_path):
     model = reloaded(fitted(kind, TWO_SOURCES, **LEARNER if kind in NETWORKS else {}), tmp_path)
     for source, right, wrong in [("lemma", "te", "o"), (KNOWN, "o", "te")]:

@@ -25,7 +25,7 @@ def test_the_manuals_example_is_short_and_keeps_the_contract(tmp_path):
     wugflow.check_model(f"{tmp_path}/my_models.py:KNN", {"k": 3})
 
 
-@pytest.mark.parametrize("model", ["m4", "mgl", "wugflow.models.gcm:GCM", "speaker"])
+@pytest.mark.parametrize("model", ["m4", "mgl", "wugflow.models.gcm:GCM", "maxent", "speaker"])
 def test_our_models_keep_it(model):
     wugflow.check_model(model)
 

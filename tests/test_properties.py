@@ -11,7 +11,7 @@ from lexicons import LEARNER, NETWORKS, fitted, reloaded, stacked, stems, suffix
 LEMMAS, WUGS = stems(240, 0), stems(12, 9)
 DIE, DER = LEMMAS[::2], LEMMAS[1::2]
 NOUNS = stacked(suffixed(DIE, "en", gender="die"), suffixed(DER, "o", gender="der"))
-ANALOGICAL = ["mgl", "gcm", "speaker"]
+ANALOGICAL = ["mgl", "gcm", "maxent", "speaker"]
 
 
 def blind(train):

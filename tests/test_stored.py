@@ -20,8 +20,18 @@ STORED = ROOT / "tests" / "stored"
 def test_stored_models_score_as_they_did(version, model):
     results = STORED / f"format{version}"
     expected = read_tsv(results / "scores.tsv")
+    if version == 1 and model in ("maxent", "speaker"):
+        pytest.skip("0.1.0 had no maxent, and its speaker is learnt again")
     found = wugflow.score(expected, results=results, model=model)["score"]
     assert found.tolist() == pytest.approx(expected[model].tolist(), rel=1e-3, abs=0)
+
+
+def test_the_speaker_of_format_1_is_learnt_again_and_says_so(caplog):
+    results = STORED / "format1"
+    old = read_tsv(results / "scores.tsv")
+    found = wugflow.score(old, results=results, model="speaker")["score"]
+    assert "speaker has been replaced. It is learnt again" in caplog.text
+    assert found.corr(old["speaker"]) > 0.7 and not found.equals(old["speaker"])
 
 
 def test_a_later_format_is_refused(tmp_path):

@@ -7,7 +7,7 @@ from lexicons import LEARNER, NETWORKS, fitted, reloaded, stacked, stems, suffix
 from wugflow.learning.analogy.changes import Changes
 
 LEMMAS, WUGS = stems(200, 0), stems(12, 9)
-ANALOGICAL = ["mgl", "gcm", "speaker"]
+ANALOGICAL = ["mgl", "gcm", "maxent", "speaker"]
 
 
 def varying(share, cell="X", lemmas=LEMMAS):
@@ -21,7 +21,9 @@ def both(model):
     return [model.score(suffixed(WUGS, end)) for end in "ao"]
 
 
-@pytest.mark.parametrize(("kind", "times"), [("m2", 50), ("m4", 998), ("mgl", 50), ("gcm", 998)])
+@pytest.mark.parametrize(
+    ("kind", "times"), [("m2", 50), ("m4", 998), ("mgl", 50), ("gcm", 998), ("maxent", 500)]
+)
 @pytest.mark.parametrize("share", [0.999, 0.001])
 def test_a_thousand_to_one_is_no_tie(kind, times, share, tmp_path):
     model = fitted(kind, varying(share), **LEARNER if kind in NETWORKS else {})
@@ -29,7 +31,7 @@ def test_a_thousand_to_one_is_no_tie(kind, times, share, tmp_path):
     assert (common > times * rare).all()
 
 
-@pytest.mark.parametrize("kind", ["m2", "m4", "mgl", "gcm"])
+@pytest.mark.parametrize("kind", ["m2", "m4", "mgl", "gcm", "maxent"])
 def test_shares_are_matched(kind):
     a, o = both(fitted(kind, varying(0.75), **LEARNER if kind in NETWORKS else {}))
     assert (a / (a + o)).mean() == pytest.approx(0.75, abs=0.05)
@@ -73,8 +75,9 @@ def test_as_variants_vanish_the_scores_become_those_without_them(kind):
 
 
 def test_each_part_of_speaker_prefers_the_common_variant():
-    model = fitted("speaker", varying(0.999))
-    common, rare = (model.explain(suffixed(WUGS, end)) for end in "ao")
+    train = stacked(suffixed(LEMMAS, "k", weight=0.999), suffixed(LEMMAS, "p", weight=0.001))
+    model = fitted("speaker", train)
+    common, rare = (model.explain(suffixed(WUGS, end)) for end in "kp")
     assert (common > rare).all(axis=None)
 
 

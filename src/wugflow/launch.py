@@ -15,7 +15,7 @@ _STARTER = """\
 # data/ starts as the example. Replace its files with yours, and delete data/SIMULATED.md.
 data: data
 results: results
-models: [m2, m4, mgl, gcm, speaker]
+models: [m2, m4, mgl, gcm, maxent, speaker]
 
 # Files named like data/eng.train need no settings. For others, say what they hold:
 #

@@ -1,5 +1,6 @@
 """Models stored in an earlier format, converted so that model classes need know only today's."""
 
+import logging
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,19 +12,34 @@ import pandas as pd
 from wugflow.columns import DIRECTION
 from wugflow.layout import DESCRIPTION
 from wugflow.learning.model import LEMMA, Direction
+from wugflow.settings.base import defaults
 from wugflow.settings.models import ModelSpec
 from wugflow.storage import format_of, read_json, read_parquet, write_json, write_parquet
+
+log = logging.getLogger(__name__)
 
 _FROM = ";from:"
 # These were constants, and no later change of the defaults may reach a model that had them.
 _PREFIXES = {"prefix_share": 0.05, "prefix_context": 7, "prefix_decay": 0.3, "new_particle": 0.1}
+_STILL_SPEAKERS = ("indel", "rarity", "sharpness", "syncretism")
+"""The settings that mean what they did."""
 
 
 def upgraded_spec(folder: Path, spec: ModelSpec) -> ModelSpec:
     """The settings of a model of format 1, as its class takes them today."""
     if not _is_format1(folder) or spec.kind not in ("mgl", "gcm", "speaker"):
         return spec
-    return spec.model_copy(update={"settings": spec.settings | _PREFIXES})
+    if spec.kind != "speaker":
+        return spec.model_copy(update={"settings": spec.settings | _PREFIXES})
+    log.warning(
+        "%s was stored by wugflow 0.1.0, whose speaker has been replaced. It is learnt again from "
+        "its stored lexicon, so its scores differ from those in that run's files. Of its settings, "
+        "%s are kept and the rest are today's defaults. Run the study again to update the files.",
+        folder,
+        ", ".join(_STILL_SPEAKERS),
+    )
+    kept = {name: spec.settings[name] for name in _STILL_SPEAKERS}
+    return spec.model_copy(update={"settings": defaults()["speaker"] | kept})
 
 
 def _is_format1(folder: Path) -> bool:

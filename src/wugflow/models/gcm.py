@@ -10,6 +10,7 @@ from wugflow.learning.analogy.cells import Pair
 from wugflow.learning.analogy.circumfix import Circumfixes, edits
 from wugflow.learning.analogy.kinds import Kind, Kinds
 from wugflow.learning.analogy.neighbours import Neighbours, Vector
+from wugflow.phonology.distance import EditDistances
 from wugflow.settings.analogical import GCMSettings
 from wugflow.settings.models import DeclaredGCM
 
@@ -20,6 +21,7 @@ class Exemplars:
 
     lemmas: Neighbours
     change: Callable[[str, str], Hashable]
+    sensitivity: float
     log_weights: Vector
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
@@ -27,10 +29,11 @@ class Exemplars:
         for lemma, form in pairs:
             forms[lemma].add(form)
         scores = {}
-        for lemma, sums, _ in self.lemmas.of(forms, self.log_weights):
+        for lemma, support in self.lemmas.of(forms, {self.sensitivity: self.log_weights}):
+            shares = support[self.sensitivity].shares
             for form in forms[lemma]:
                 number = self.lemmas.classes.get(self.change(lemma, form))
-                scores[lemma, form] = 0.0 if number is None else sums[number] / sums.sum()
+                scores[lemma, form] = 0.0 if number is None else shares[number]
         return [scores[pair] for pair in pairs]
 
 
@@ -46,8 +49,8 @@ class GCM(DeclaredGCM, AnalogicalModel[GCMSettings, Exemplars]):
         lemmas = Neighbours(
             [word.lemma for word in cell.words],
             [change(word.lemma, word.form) for word in cell.words],
-            self.inventory.similarity,
-            self.settings.indel,
-            sensitivity,
+            partial(EditDistances, similarity=self.inventory.similarity, indel=self.settings.indel),
         )
-        return lambda kind: Exemplars(lemmas, change, cell.log_weights(kind, sensitivity))
+        return lambda kind: Exemplars(
+            lemmas, change, sensitivity, cell.log_weights(kind, sensitivity)
+        )

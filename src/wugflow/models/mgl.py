@@ -85,19 +85,15 @@ class CellGrammar:
     def _describe_prefix(self, lemma: str, prefix: Edit) -> str:
         if not (self.circumfixes.prefixes and self.learns_prefixes):
             return ""
-        where = self.inventory.alphabet.decode(lemma[: prefix.start]).split()
-        text = " ".join([self._arrow(prefix), "/", EDGE, *where, "_"])
+        text = prefix.describe_prefix(lemma, self.inventory.alphabet)
         return f", with {text} (× {self._fit(lemma, prefix):.2f})"
-
-    def _arrow(self, edit: Edit) -> str:
-        decode = self.inventory.alphabet.decode
-        return f"{decode(edit.old) or '∅'} → {decode(edit.new) or '∅'}"
 
     def _describe(self, rule: Rule, edit: Edit) -> str:
         values = partial(self.grammar.traits.values, rule.asks)
         left = self._side(rule.context.left, values("left"), "X")
         right = self._side(rule.context.right, values("right"), "Y")
-        return " ".join([self._arrow(edit), "/", *reversed(left), "_", *right, *self.condition])
+        arrow = edit.arrow(self.inventory.alphabet)
+        return " ".join([arrow, "/", *reversed(left), "_", *right, *self.condition])
 
     def _side(self, shared: str, asked: frozenset[Value], variable: str) -> list[str]:
         segments = [self.inventory.alphabet.segments.get(code, EDGE) for code in shared]

@@ -2,30 +2,40 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import groupby
+from math import ceil
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import Prefix
 
 Numbers = NDArray[np.float32]
 Similarity = Callable[[str, Sequence[str]], NDArray[np.float64]]
 """How like each of some segments one segment is, from 0 to 1."""
 
+# Rounded to fifteenths, the table of most words fits in single bytes, and is three times as quick.
+_STEPS = 15
+# Wugs of one length are aligned together, as many as have this many bytes in a cell of the table.
+_BATCH_BYTES = 32
+_TIERS_AT_ONCE = 1024
 
-class _Row:
-    """One row of the table that aligns a wug with a word, for all words of the lexicon at once.
 
-    `cells` has a number for each segment of each word: first for all first segments, then for all
-    second ones, and so on. The two lists are views of it, so writing to them changes it.
-    """
+class Distances(Protocol):
+    def of(self, wugs: Iterable[str]) -> Iterator[tuple[list[str], Numbers]]:
+        """The distinct wugs a few at a time, with a row of distances to the lexicon for each."""
 
-    def __init__(self, cells: Numbers, columns: Sequence[slice]) -> None:
-        self.cells = cells
-        self.columns = [cells[column] for column in columns]
-        before = [np.zeros_like(self.columns[0]), *self.columns[:-1]]
-        self.to_the_left = [b[: len(own)] for b, own in zip(before, self.columns, strict=True)]
-        """For each column, the same words' cells in the column before it."""
+
+class _Endings(NamedTuple):
+    """The lexicon's distinct endings of one length."""
+
+    first: NDArray[np.intp]
+    """The number of each one's first segment."""
+    rest: NDArray[np.intp]
+    """The place of what follows that segment, among the endings that are one shorter."""
+    words: NDArray[np.intp]
+    """The words of this length."""
+    places: NDArray[np.intp]
+    """Their places among these endings."""
 
 
 class EditDistances:
@@ -34,57 +44,110 @@ class EditDistances:
     >>> def alike(one, others):
     ...     return np.array([1 if o == one else 0.75 * ({o, one} == {"m", "n"}) for o in others])
     >>> verbs = EditDistances(["spin", "swim", "win"], alike, indel=0.5)
-    >>> [(wug, distances.tolist()) for wug, distances in verbs.of(["spim"])]
-    [('spim', [0.25, 1.0, 1.75])]
+    >>> [(wugs, distances.tolist()) for wugs, distances in verbs.of(["spim"])]
+    [(['spim'], [[0.25, 1.0, 1.75]])]
 
     This is the usual table, with a row for each segment of the wug and a column for each of the
     real word. But a cell holds what aligning them *saves* over deleting one and inserting the
     other. Skipping a segment saves nothing, so a cell is simply the largest of the one above it,
-    the one to its left, and the one diagonally before it plus what its two segments save.
+    the one to its left, and the one diagonally before it plus what its two segments save. Words
+    are read backwards, so that *bring* and *spring* share the columns for *ring*.
     """
 
-    def __init__(self, words: Sequence[str], similarity: Similarity, indel: float) -> None:
-        self.similarity, self.indel = similarity, indel
-        self.lengths = np.array([len(word) for word in words], dtype=np.float32)
-        # With the longest words first, a word has the same place in each column that it reaches.
-        longest_first = np.argsort(-self.lengths, kind="stable")
-        ranked = [words[number] for number in longest_first]
-        columns: list[list[str]] = [[] for _ in ranked[0]]
-        for word in ranked:
-            for column, segment in zip(columns, word, strict=False):
-                column.append(segment)
-        starts = np.cumsum([0, *map(len, columns)])
-        self.columns = [slice(start, end) for start, end in pairwise(starts)]
-        self.last_cells = starts[self.lengths.astype(int) - 1] + np.argsort(longest_first)
-        segments, self.segment_of_cell = np.unique(np.concatenate(columns), return_inverse=True)
-        self.segments = segments.tolist()
+    def __init__(
+        self, words: Sequence[str], similarity: Similarity, indel: float, rounded: bool = False
+    ) -> None:
+        self.similarity, self.indel, self.rounded = similarity, indel, rounded
+        self.steps = ceil(2 * indel * _STEPS)
+        """If `rounded`, what two identical segments save."""
+        self.unaligned = np.array([indel * len(word) for word in words], dtype=np.float32)
+        self.segments = sorted(set("".join(words)))
+        self.endings = list(_endings(words, self.segments))
         self._savings = cache(self._savings_of)
 
-    def of(self, wugs: Iterable[str]) -> Iterator[tuple[str, Numbers]]:
-        """Each distinct wug, with its distance to each word of the lexicon."""
-        rows = [self._blank()]
-        previous = ""
-        for wug in sorted(set(wugs)):
-            rows += [self._blank() for _ in range(len(wug) + 1 - len(rows))]
-            # After "spling", the rows for "spli" are already there for "splim".
-            for i in range(Prefix.similarity(previous, wug), len(wug)):
-                _fill(rows[i + 1], above=rows[i], savings=self._savings(wug[i]))
-            previous = wug
-            unaligned = (self.lengths + len(wug)) * np.float32(self.indel)
-            yield wug, unaligned - rows[len(wug)].cells.take(self.last_cells)
+    def of(self, wugs: Iterable[str]) -> Iterator[tuple[list[str], Numbers]]:
+        unit = np.float32(2 * self.indel / self.steps if self.rounded else 1)
+        for length, group in groupby(sorted(set(wugs), key=_by_length), key=len):
+            alike = list(group)
+            kind = np.min_scalar_type(length * self.steps) if self.rounded else np.dtype("float32")
+            size = _BATCH_BYTES // kind.itemsize
+            unaligned = self.unaligned + np.float32(self.indel * length)
+            for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
+                distances = self._saved(batch, kind).T.astype(np.float32, order="C")
+                distances *= unit
+                yield batch, np.subtract(unaligned, distances, out=distances)
 
-    def _savings_of(self, segment: str) -> _Row:
+    def _saved(self, wugs: list[str], kind: np.dtype[Any]) -> NDArray[Any]:
+        """What the best alignment saves, by real word and wug."""
+        length = len(wugs[0])
+        by_wug = np.array([[self._savings(segment) for segment in wug[::-1]] for wug in wugs])
+        savings = by_wug.reshape(len(wugs), length, len(self.segments)).transpose(1, 2, 0)
+        savings = savings.astype(kind, order="C")
+        saved = np.zeros((len(self.unaligned), len(wugs)), kind)
+        # By the wug's segment, the real ending, and the wug.
+        column = np.zeros((length + 1, 1, len(wugs)), kind)
+        for endings in self.endings:
+            column = column.take(endings.rest, axis=1)
+            diagonal = savings.take(endings.first, axis=1)
+            diagonal += column[:-1]
+            np.maximum(column[1:], diagonal, out=column[1:])
+            for row in range(1, length):
+                np.maximum(column[row + 1], column[row], out=column[row + 1])
+            saved[endings.words] = column[-1].take(endings.places, axis=0)
+        return saved
+
+    def _savings_of(self, segment: str) -> NDArray[np.float64]:
         """What it saves to substitute `segment` for each other, and not to delete and insert."""
-        saving = 2 * self.indel - 1 + self.similarity(segment, self.segments)
-        return _Row(saving.astype(np.float32)[self.segment_of_cell], self.columns)
-
-    def _blank(self) -> _Row:
-        return _Row(np.zeros(len(self.segment_of_cell), dtype=np.float32), self.columns)
+        saving = np.maximum(0, 2 * self.indel - 1 + self.similarity(segment, self.segments))
+        return np.round(saving * self.steps / (2 * self.indel)) if self.rounded else saving
 
 
-def _fill(row: _Row, above: _Row, savings: _Row) -> None:
-    for cell, diagonal, saving in zip(row.columns, above.to_the_left, savings.columns, strict=True):
-        np.add(diagonal, saving, out=cell)
-    np.maximum(row.cells, above.cells, out=row.cells)
-    for cell, left in zip(row.columns[1:], row.to_the_left[1:], strict=True):
-        np.maximum(cell, left, out=cell)
+def _by_length(word: str) -> tuple[int, str]:
+    return len(word), word
+
+
+def _endings(words: Sequence[str], segments: Sequence[str]) -> Iterator[_Endings]:
+    """From the shortest to the longest."""
+    lengths = np.array([len(word) for word in words])
+    numbers = {segment: number for number, segment in enumerate(segments)}
+    text = np.array([numbers[segment] for word in words for segment in word], dtype=np.intp)
+    ends = np.cumsum(lengths)
+    left, places = np.arange(len(words)), np.zeros(len(words), dtype=np.intp)
+    for length in range(1, lengths.max() + 1):
+        longer = lengths[left] >= length
+        left = left[longer]
+        endings = places[longer] * len(segments) + text[ends[left] - length]
+        distinct, places = np.unique(endings, return_inverse=True)
+        rest, first = np.divmod(distinct, len(segments))
+        whole = lengths[left] == length
+        yield _Endings(first, rest, left[whole], places[whole])
+
+
+class TierDistances:
+    """The edit distance of two words, plus `weight` times that of their vowels alone.
+
+    So words with the same vowels, or as many, are nearer whatever their consonants.
+    """
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        distances: Callable[[Sequence[str]], Distances],
+        tier: Callable[[str], str],
+        weight: float,
+    ) -> None:
+        self.tier, self.weight = tier, np.float32(weight)
+        numbers: dict[str, int] = {}
+        self.tier_of = np.array([numbers.setdefault(tier(word), len(numbers)) for word in words])
+        self.whole, self.tiers = distances(words), distances(list(numbers))
+
+    def of(self, wugs: Iterable[str]) -> Iterator[tuple[list[str], Numbers]]:
+        ordered = sorted(set(wugs), key=_by_length)
+        for start in range(0, len(ordered), _TIERS_AT_ONCE):
+            tiers = {wug: self.tier(wug) for wug in ordered[start : start + _TIERS_AT_ONCE]}
+            added: dict[str, Numbers] = {}
+            for batch, distances in self.tiers.of(tiers.values()):
+                added.update(zip(batch, self.weight * distances, strict=True))
+            for batch, distances in self.whole.of(tiers):
+                distances += np.array([added[tiers[wug]] for wug in batch]).take(self.tier_of, 1)
+                yield batch, distances

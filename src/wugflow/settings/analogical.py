@@ -1,8 +1,8 @@
-"""Settings of the models that generalise from real words: MGL, GCM and speaker."""
+"""Settings of the models that generalise from real words: MGL, GCM, MaxEnt and speaker."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from wugflow.settings.base import Settings
 
@@ -38,14 +38,30 @@ class GCMSettings(AnalogicalSettings):
     indel: Positive
 
 
-class SpeakerSettings(AnalogicalSettings):
+class MaxEntSettings(AnalogicalSettings):
+    variance: Positive
+    power: Positive
+    far_edge: Annotated[float, Field(gt=0, le=1)]
+    family_bases: PositiveInt | None
+    rivals: PositiveInt
+    vocabulary: PositiveInt | None
+
+
+class SpeakerSettings(MaxEntSettings):
+    constraints: Weight
     analogy: Weight
-    rules: Weight
     shape: Weight
+    phonotactics: Weight
     sensitivity: Positive
+    shape_sensitivity: Positive
     indel: Positive
+    vowels: Weight
     sharpness: Positive
-    tolerance: Positive
-    rarity: Annotated[float, Field(ge=0, le=1)]
-    smoothing: Weight
-    competition: Annotated[float, Field(ge=0, le=1)]
+    rarity: Share
+
+    retired: ClassVar[dict[str, str]] = {
+        "rules": "speaker now has weighted constraints in place of rules. Set `constraints`",
+        "smoothing": "speaker now has weighted constraints in place of rules. Set their `variance`",
+        "competition": "rival forms now always compete, through speaker's constraints. Remove it",
+        "tolerance": "speaker's analogy now counts only words with the same change. Remove it",
+    }

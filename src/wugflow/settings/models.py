@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 from pydantic import Field, PositiveInt, field_validator
 
-from wugflow.settings.analogical import GCMSettings, MGLSettings, SpeakerSettings
+from wugflow.settings.analogical import GCMSettings, MaxEntSettings, MGLSettings, SpeakerSettings
 from wugflow.settings.base import Settings
 from wugflow.settings.declaration import Declaration, Needs
 from wugflow.settings.inputs import Values, Weighting
@@ -64,6 +64,14 @@ class DeclaredGCM(Declaration):
     )
 
 
+class DeclaredMaxEnt(Declaration):
+    Settings = MaxEntSettings
+    description = (
+        "a maximum entropy grammar, which gives a form's probability under constraints that it "
+        "induced from the lexicon"
+    )
+
+
 class DeclaredSpeaker(Declaration):
     Settings = SpeakerSettings
     description = "wugflow's model of speakers' judgements"
@@ -109,6 +117,7 @@ MODELS: dict[str, tuple[str, type[Declaration]]] = {
     "m4": ("wugflow.models.m4:M4", DeclaredM4),
     "mgl": ("wugflow.models.mgl:MGL", DeclaredMGL),
     "gcm": ("wugflow.models.gcm:GCM", DeclaredGCM),
+    "maxent": ("wugflow.models.maxent:MaxEnt", DeclaredMaxEnt),
     "speaker": ("wugflow.models.speaker:Speaker", DeclaredSpeaker),
     "lm": ("wugflow.models.lm:LM", DeclaredLM),
 }

@@ -62,7 +62,7 @@ def validate(model: type[M], values: Any, place: Place = ()) -> M:
         error = next((e for e in errors if e["type"] == "extra_forbidden"), errors[0])
         path = tuple(part for part in error["loc"] if "[" not in str(part))
         if error["type"] == "extra_forbidden":
-            problem = f"no such setting. {suggest(str(path[-1]), _fields_at(model, path[:-1]))}"
+            problem = _no_such_setting(_model_at(model, path[:-1]), str(path[-1]))
         elif error["type"] == "missing":
             problem = "this is required. Add it."
         elif error["type"] == "value_error":
@@ -72,11 +72,18 @@ def validate(model: type[M], values: Any, place: Place = ()) -> M:
         raise SettingError((*place, *path), problem) from None
 
 
-def _fields_at(model: type[BaseModel], path: Place) -> list[str]:
+def _no_such_setting(model: type[BaseModel], name: str) -> str:
+    """A class says under `retired` what to do about the settings that it once had."""
+    if remedy := getattr(model, "retired", {}).get(name):
+        return f"{remedy}."
+    return f"no such setting. {suggest(name, set(model.model_fields) - {'frame'})}"
+
+
+def _model_at(model: type[BaseModel], path: Place) -> type[BaseModel]:
     for key in path:
         if key in model.model_fields:
             model = _model_in(model.model_fields[str(key)].annotation) or model
-    return [name for name in model.model_fields if name != "frame"]
+    return model
 
 
 def _model_in(annotation: Any) -> type[BaseModel] | None:

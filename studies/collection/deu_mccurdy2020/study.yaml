@@ -2,7 +2,7 @@ title: German plurals
 citation: McCurdy, Goldwater and Lopez 2020, study 1
 licence: CC0 (responses); not stated (lexicon)
 version: 1
-informed: [speaker]
+informed: [maxent, speaker]
 assumptions:
   - >-
     A form's class is its suffix, whatever the umlaut.

@@ -2,7 +2,7 @@ title: English past tenses
 citation: Albright and Hayes 2003, as transcribed by Colin Wilson
 licence: not stated
 version: 1
-informed: [m2, speaker]
+informed: [m2, maxent, speaker]
 assumptions:
   - >-
     We use the adjusted ratings of the 41 core verbs, each with its regular and its first irregular.

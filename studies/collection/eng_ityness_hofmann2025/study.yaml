@@ -2,7 +2,7 @@ title: English nouns in -ity and -ness
 citation: Hofmann et al. 2025
 licence: MIT
 version: 1
-informed: []
+informed: [maxent, speaker]
 assumptions:
   - >-
     Each letter of the transcription is a segment.

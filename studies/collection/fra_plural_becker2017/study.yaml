@@ -2,7 +2,7 @@ title: French plurals of -al and -aj
 citation: Becker, Clemens and Nevins 2017, in the files of Blake Allen and Michael Becker
 licence: not stated
 version: 1
-informed: []
+informed: [maxent, speaker]
 assumptions:
   - >-
     We read the lexicon's third column as a variant's share.

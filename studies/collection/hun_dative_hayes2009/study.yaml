@@ -2,7 +2,7 @@ title: Hungarian vowel harmony
 citation: Hayes, Zuraw, Siptár and Londe 2009, in the files of Blake Allen and Michael Becker
 licence: not stated
 version: 1
-informed: []
+informed: [maxent, speaker]
 assumptions:
   - >-
     We turn spelling into IPA by rule, the same for real and nonce words. A final a or e is long

@@ -2,7 +2,7 @@ title: Dutch past tenses (task)
 citation: Pimentel, Ryskina et al. 2021, SIGMORPHON Shared Task 0, part 2
 licence: not stated
 version: 1
-informed: [m2, speaker]
+informed: [m2, maxent, speaker]
 assumptions:
   - >-
     A form's class is `commonest` if no rival has a more frequent BAP in the lexicon, and else

@@ -2,7 +2,7 @@ title: Russian prepositions
 citation: Linzen, Kasyanenko and Gouskova 2013
 licence: BSD
 version: 1
-informed: []
+informed: [maxent, speaker]
 assumptions:
   - >-
     As in the authors' analysis, the answers to xsin, xsUm and kup are reversed and xrix is dropped.

@@ -2,7 +2,7 @@ title: Spanish diphthongs
 citation: Albright, Andrade and Hayes 2001, in the files of Blake Allen and Michael Becker
 licence: not stated
 version: 1
-informed: []
+informed: [maxent, speaker]
 assumptions:
   - >-
     We read y and q as j e and w e, and each wug's number as the share of productions with a

@@ -2,7 +2,7 @@ title: Turkish final voicing
 citation: Becker, Ketrez and Nevins 2011, in the files of Blake Allen and Michael Becker
 licence: not stated
 version: 1
-informed: []
+informed: [maxent, speaker]
 assumptions:
   - >-
     We read the lexicon's third column as a variant's share, and each wug's number as the share of

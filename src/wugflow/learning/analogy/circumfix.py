@@ -12,6 +12,7 @@ from rapidfuzz.distance import Indel, Prefix
 from wugflow.learning.analogy.cells import Word
 from wugflow.learning.analogy.evidence import witnesses
 from wugflow.patterns.alignment import equal_blocks
+from wugflow.phonology.alphabet import EDGE, Alphabet
 from wugflow.settings.analogical import PrefixSettings
 from wugflow.settings.base import defaults
 
@@ -35,6 +36,13 @@ class Edit(NamedTuple):
 
     def site(self, lemma: str) -> Site:
         return self.old, self.new, self.start == 0, self.end == len(lemma)
+
+    def arrow(self, alphabet: Alphabet) -> str:
+        return f"{alphabet.decode(self.old) or '∅'} → {alphabet.decode(self.new) or '∅'}"
+
+    def describe_prefix(self, lemma: str, alphabet: Alphabet) -> str:
+        where = alphabet.decode(lemma[: self.start]).split()
+        return " ".join([self.arrow(alphabet), "/", EDGE, *where, "_"])
 
 
 NO_PREFIX = Edit(0, "", "")

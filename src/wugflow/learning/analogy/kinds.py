@@ -63,10 +63,14 @@ class Kinds:
         """Those that have the kind's values, or blanks."""
         if not kind:
             return self.words
-        weights = self._per_word(np.where(self._clashes(kind), 0, self.entries.weights))
+        weights = self.weights_of(kind)
         return [
             Word(w.lemma, w.form, x) for w, x in zip(self.words, weights.tolist(), strict=True) if x
         ]
+
+    def weights_of(self, kind: Kind) -> Vector:
+        """Each word's weight, or 0 if it is not of the kind."""
+        return self._per_word(np.where(self._clashes(kind), 0, self.entries.weights))
 
     def log_weights(self, kind: Kind, sensitivity: float) -> Vector:
         """What each word counts for as an exemplar, with the distance that its values add."""
