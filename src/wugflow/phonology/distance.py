@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import ceil
 from typing import Any, NamedTuple, Protocol
 
@@ -17,6 +17,8 @@ Similarity = Callable[[str, Sequence[str]], NDArray[np.float64]]
 _STEPS = 15
 # Wugs of one length are aligned together, as many as have this many bytes in a cell of the table.
 _BATCH_BYTES = 32
+# With more real words at a time, the table would not fit in a processor's cache.
+_WORDS_AT_ONCE = 10_000
 _TIERS_AT_ONCE = 1024
 
 
@@ -26,7 +28,7 @@ class Distances(Protocol):
 
 
 class _Endings(NamedTuple):
-    """The lexicon's distinct endings of one length."""
+    """Some words' distinct endings of one length."""
 
     first: NDArray[np.intp]
     """The number of each one's first segment."""
@@ -62,7 +64,9 @@ class EditDistances:
         """If `rounded`, what two identical segments save."""
         self.unaligned = np.array([indel * len(word) for word in words], dtype=np.float32)
         self.segments = sorted(set("".join(words)))
-        self.endings = list(_endings(words, self.segments))
+        ending_alike = np.array(sorted(range(len(words)), key=lambda number: words[number][::-1]))
+        blocks = np.array_split(ending_alike, ceil(len(words) / _WORDS_AT_ONCE))
+        self.blocks = [list(_endings(words, block, self.segments)) for block in blocks]
         self._savings = cache(self._savings_of)
 
     def of(self, wugs: Iterable[str]) -> Iterator[tuple[list[str], Numbers]]:
@@ -84,16 +88,17 @@ class EditDistances:
         savings = by_wug.reshape(len(wugs), length, len(self.segments)).transpose(1, 2, 0)
         savings = savings.astype(kind, order="C")
         saved = np.zeros((len(self.unaligned), len(wugs)), kind)
-        # By the wug's segment, the real ending, and the wug.
-        column = np.zeros((length + 1, 1, len(wugs)), kind)
-        for endings in self.endings:
-            column = column.take(endings.rest, axis=1)
-            diagonal = savings.take(endings.first, axis=1)
-            diagonal += column[:-1]
-            np.maximum(column[1:], diagonal, out=column[1:])
-            for row in range(1, length):
-                np.maximum(column[row + 1], column[row], out=column[row + 1])
-            saved[endings.words] = column[-1].take(endings.places, axis=0)
+        for block in self.blocks:
+            # By the wug's segment, the real ending, and the wug.
+            column = np.zeros((length + 1, 1, len(wugs)), kind)
+            for endings in block:
+                column = column.take(endings.rest, axis=1)
+                diagonal = savings.take(endings.first, axis=1)
+                diagonal += column[:-1]
+                np.maximum(column[1:], diagonal, out=column[1:])
+                for above, cells in pairwise(column[1:]):
+                    np.maximum(cells, above, out=cells)
+                saved[endings.words] = column[-1].take(endings.places, axis=0)
         return saved
 
     def _savings_of(self, segment: str) -> NDArray[np.float64]:
@@ -106,8 +111,11 @@ def _by_length(word: str) -> tuple[int, str]:
     return len(word), word
 
 
-def _endings(words: Sequence[str], segments: Sequence[str]) -> Iterator[_Endings]:
-    """From the shortest to the longest."""
+def _endings(
+    lexicon: Sequence[str], block: NDArray[np.intp], segments: Sequence[str]
+) -> Iterator[_Endings]:
+    """Those of the words with these numbers, from the shortest to the longest."""
+    words = [lexicon[number] for number in block]
     lengths = np.array([len(word) for word in words])
     numbers = {segment: number for number, segment in enumerate(segments)}
     text = np.array([numbers[segment] for word in words for segment in word], dtype=np.intp)
@@ -120,7 +128,7 @@ def _endings(words: Sequence[str], segments: Sequence[str]) -> Iterator[_Endings
         distinct, places = np.unique(endings, return_inverse=True)
         rest, first = np.divmod(distinct, len(segments))
         whole = lengths[left] == length
-        yield _Endings(first, rest, left[whole], places[whole])
+        yield _Endings(first, rest, block[left[whole]], places[whole])
 
 
 class TierDistances:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import regex
 
@@ -44,6 +45,7 @@ class Tiers:
         """From words with their weights."""
         self.inventory = inventory
         self._found = self._further_vowels(list(words))
+        self.is_stress = cache(self._is_stress)
         self._sorts = _Table(self._sort)
         self._melody = _Table(lambda segment: segment * (self._sort(segment) != CONSONANT))
         self._consonants = _Table(lambda segment: segment * (self._sort(segment) == CONSONANT))
@@ -62,7 +64,7 @@ class Tiers:
         """In spelling, each vowel letter counts."""
         return self.skeleton(word).count(VOWEL)
 
-    def is_stress(self, segment: str) -> bool:
+    def _is_stress(self, segment: str) -> bool:
         """Whether it is, or carries, a mark of primary stress."""
         text = self._text(segment)
         stressed = self.inventory.features.get(text, {}).get("stress") == 1
