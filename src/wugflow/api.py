@@ -38,7 +38,7 @@ from wugflow.stages.read import unofficial_files
 
 Place = str | Path
 TableLike: TypeAlias = pd.DataFrame | Place | Mapping[str, Any]
-_RANKERS = ("speaker", "mgl", "m2", "gcm", "m4")
+_RANKERS = ("speaker", "maxent", "mgl", "m2", "gcm", "m4")
 
 
 def check(data: Place | None = None, study: Place | None = None) -> pd.DataFrame:
@@ -183,16 +183,17 @@ def inflect(
     top: int = 10,
     code: Code = (),
 ) -> pd.DataFrame:
-    """The likely forms of a lemma, with each model's score. They are ranked by the first model.
+    """The forms that a lemma could have, with each model's score, ranked by the first model.
 
+    For a real word, the lexicon's own forms come first and are marked as `attested`.
     `known` gives the lemma's properties, and its form for each tag in `predict_from`.
     """
     trained = Trained(Path(results), language, code)
     query = Source(file=Path("the lemma"), frame=pd.DataFrame([{"lemma": lemma, **(known or {})}]))
-    rows = trained.candidates(trained.wugs(query, tag, forms=False))
+    rows = trained.forms(trained.wugs(query, tag, forms=False))
     if rows.empty:
         raise InputError(
-            f"No change in the lexicon applies to {lemma!r}. Write it as its lemmas are."
+            f"No change in the lexicon gives {lemma!r} a possible form. Write it as its lemmas are."
         )
     loaded = trained.models(models, rows["cell"].unique())
     scores = score_columns(loaded, rows)
@@ -202,10 +203,11 @@ def inflect(
         raise InputError(
             f"{scores.columns[0]} does not choose among forms. Name another model first."
         )
-    forms = pd.concat([_named(by_item(rows)), scores], axis=1)
-    return forms.sort_values(
-        scores.columns[0], ascending=False, kind="stable", ignore_index=True
-    ).head(top)
+    items = by_item(rows)
+    forms = pd.concat([_named(items), items["share"].gt(0).rename("attested"), scores], axis=1)
+    ranks = pd.DataFrame({"share": items["share"], "score": scores.iloc[:, 0]})
+    order = ranks.sort_values(["share", "score"], ascending=False, kind="stable").index
+    return forms.loc[order[:top]].reset_index(drop=True)
 
 
 def explain(
@@ -217,7 +219,7 @@ def explain(
     tag: str | None = None,
     code: Code = (),
 ) -> pd.DataFrame:
-    """Each wug's BAP, FAP and scores, with the MGL's rule and the words for and against it."""
+    """Each wug's BAP, FAP and scores, with each model's reasons."""
     trained = Trained(Path(results), language, code)
     rows, index = _wug_rows(trained, wugs, tag)
     items = by_item(rows)

@@ -221,7 +221,7 @@ def inflect(
     top: Annotated[int, Option(min=1, help="How many forms to show.")] = 10,
     output: Table = None,
 ) -> None:
-    """List the likely forms of a nonce lemma, ranked by the first model."""
+    """List a lemma's likely forms, ranked by the first model. Attested ones come first."""
     _guard(output, results=results, studied=True)
     forms = wugflow.inflect(
         " ".join(lemma),
@@ -233,7 +233,12 @@ def inflect(
         top=top,
         code=code or (),
     )
-    _show(forms if output else forms.drop(columns=["lemma", "tag"]), output)
+    hidden = ["lemma", "tag"]
+    if forms["attested"].any():
+        print("The lexicon has this word, so what it attests comes first.", file=sys.stderr)
+    else:
+        hidden.append("attested")
+    _show(forms if output else forms.drop(columns=hidden), output)
 
 
 @app.command()

@@ -18,11 +18,22 @@ CANDIDATES = 20
 
 def candidate_rows(queries: pd.DataFrame, train: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
     """Items to score for each query, which is an item without its form. `query` has its id."""
+    return rows_of(candidate_forms(queries, train), queries, saved)
+
+
+def candidate_forms(queries: pd.DataFrame, train: pd.DataFrame) -> list[tuple[int, str]]:
+    """Each query's id with each of its forms, the most plausible first."""
     changes = Changes(train)
     ranked = defaultdict(list)
     for query, known, cell, source in queries[["id", "tap1", *DIRECTION]].to_numpy().tolist():
         ranked[query].append(changes.forms(known, cell, CANDIDATES, source))
-    found = [(query, form) for query, lists in ranked.items() for form in _in_turns(lists)]
+    return [(query, form) for query, lists in ranked.items() for form in _in_turns(lists)]
+
+
+def rows_of(
+    found: list[tuple[int, str]], queries: pd.DataFrame, saved: pd.DataFrame
+) -> pd.DataFrame:
+    """An item for each pair of a query's id and a form."""
     forms = pd.DataFrame(found, columns=["query", "tap2"]).astype({"query": int, "tap2": "str"})
     asked = queries[["lemma", "tag", "tap1", *DIRECTION, *prefixed(PROPERTY, queries)]]
     rows = forms.reset_index(names="id").merge(asked.assign(query=queries["id"]), on="query")
@@ -56,9 +67,14 @@ def unseen_queries(table: pd.DataFrame, limit: int, cells: list[str]) -> pd.Data
 def accuracy(
     model: Model[Any], train: pd.DataFrame, saved: pd.DataFrame, queries: pd.DataFrame
 ) -> float:
-    """The share of the queries whose best-scored candidate is attested."""
+    """The share of the queries whose best-scored candidate is attested.
+
+    Candidates that tie share the credit. Their order is by plausibility, which no model may borrow.
+    """
     rows = candidate_rows(queries.drop_duplicates(["id", "source"]), train, saved)
     items = by_item(rows).assign(score=score_items(model, rows)["score"])
-    best = items.loc[items.groupby("query")["score"].idxmax(), ["query", "tap2"]]
+    best = items[items["score"] == items.groupby("query")["score"].transform("max")]
+    best = best.assign(credit=1 / best.groupby("query")["score"].transform("size"))
     attested = queries[["id", "tap2"]].drop_duplicates().rename(columns={"id": "query"})
-    return len(best.merge(attested)) / int(queries["id"].nunique())
+    right = best.merge(attested, on=["query", "tap2"])
+    return float(right["credit"].sum() / queries["id"].nunique())

@@ -16,7 +16,8 @@ from wugflow.layout import DESCRIPTION, LanguageFolder
 from wugflow.learning.lexicon import entries_of
 from wugflow.learning.model import Model
 from wugflow.learning.store import load_model, read_spec
-from wugflow.scoring.candidates import candidate_rows
+from wugflow.scoring.candidates import candidate_forms, candidate_rows, rows_of
+from wugflow.scoring.offered import attested_forms, possible_forms
 from wugflow.scoring.stored import open_language
 from wugflow.settings.inputs import Source
 from wugflow.settings.kinds import kind_of
@@ -91,6 +92,22 @@ class Trained:
         train = entries_of(self.stored.table, View()).train
         rows = candidate_rows(queries, train, self.stored.candidates)
         return rows.assign(form=self.written(rows["tap2"], rows["lemma"]))
+
+    def forms(self, query: pd.DataFrame) -> pd.DataFrame:
+        """One lemma's possible and attested forms. Only the latter have a `share` above 0."""
+        train = entries_of(self.stored.table, View()).train
+        attested = attested_forms(query, self.stored.table)
+        found = [form for _, form in candidate_forms(query, train)]
+        words = train[train["cell"].isin(query["cell"])]
+        forms = dict.fromkeys([*attested.index, *possible_forms(found, query["tap1"], words)])
+        rows = rows_of(
+            [(query["id"].iloc[0], form) for form in forms], query, self.stored.candidates
+        )
+        written = self.written(rows["tap2"], rows["lemma"])
+        return rows.assign(
+            form=rows["tap2"].map(attested["form"]).astype("str").fillna(written),
+            share=rows["tap2"].map(attested["share"]).fillna(0),
+        )
 
     def written(self, segments: pd.Series, lemmas: pd.Series) -> pd.Series:
         """Words as the lexicon would write them, with a capital where their lemmas have one."""
