@@ -52,7 +52,11 @@ class Project:
         before = {log: log.stat().st_mtime_ns for log in logs.rglob("*.log")}
         self.output = snakemake(self.root, "--configfile", "study.yaml", *arguments, root=self.root)
         ran = [log for log in logs.rglob("*.log") if log.stat().st_mtime_ns != before.get(log)]
-        return {str(log.relative_to(logs).with_suffix("")) for log in ran if log.stem != "digests"}
+        return {
+            str(log.relative_to(logs).with_suffix(""))
+            for log in ran
+            if log.stem not in ("digests", "figures")
+        }
 
     def assert_as_clean(self):
         self.run("--config", "results=clean")
@@ -197,7 +201,9 @@ def test_forcing(project):
     before = result_files(project.results)
     assert project.run("--forcerun", "evaluate") == {"eng/evaluate", "deu/evaluate", "report"}
     project.run("--config", "variants={twin: {model: m4}}", "models=[twin]")
-    assert project.run("--forceall") >= english("read", "patterns", "train", "score")
+    assert project.run("--forceall", "--config", "verbose=true") >= english(
+        "read", "patterns", "train", "score"
+    )
     assert project.output.count("] Trained") == 4
     assert result_files(project.results).items() >= before.items()
 
