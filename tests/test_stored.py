@@ -20,6 +20,8 @@ STORED = ROOT / "tests" / "stored"
 def test_stored_models_score_as_they_did(version, model):
     results = STORED / f"format{version}"
     expected = read_tsv(results / "scores.tsv")
+    if version == 1 and model in ("maxent", "speaker"):
+        pytest.skip("0.1.0 had no maxent, and its speaker is learnt again")
     found = wugflow.score(expected, results=results, model=model)["score"]
     assert found.tolist() == pytest.approx(expected[model].tolist(), rel=1e-3, abs=0)
 
@@ -36,6 +38,14 @@ def test_a_folder_of_format_1_inflects_explains_and_takes_a_new_run(tmp_path):
     after = result_files(results)
     assert all(old in (after.get(n), after.get(f"set_aside/{n}")) for n, old in before.items())
     assert json.loads(after["eng/models/mgl/model.json"])["format"] == FORMAT
+
+
+def test_the_speaker_of_format_1_is_learnt_again_and_says_so(caplog):
+    results = STORED / "format1"
+    old = read_tsv(results / "scores.tsv")
+    found = wugflow.score(old, results=results, model="speaker")["score"]
+    assert "speaker has been replaced. It is learnt again" in caplog.text
+    assert found.corr(old["speaker"]) > 0.7 and not found.equals(old["speaker"])
 
 
 def test_a_later_format_is_refused(tmp_path):
