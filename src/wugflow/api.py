@@ -21,12 +21,11 @@ from wugflow.patterns.audit import flag_fallbacks
 from wugflow.patterns.inventory import written
 from wugflow.patterns.table import apply_patterns, pattern_table
 from wugflow.reruns.guard import check_results, claim
-from wugflow.scoring.design import most_disputed, rivals
 from wugflow.scoring.scores import by_item, reasons, score_columns
 from wugflow.scoring.trained import Code, Trained
 from wugflow.settings.base import defaults
 from wugflow.settings.evaluation import EvaluationSettings
-from wugflow.settings.inputs import WUG_SETS, Inputs, Measure, Source
+from wugflow.settings.inputs import Inputs, Measure, Source
 from wugflow.settings.kinds import kind_of
 from wugflow.settings.patterns import PatternSettings
 from wugflow.settings.specs import model_spec, refuse_missing_packages, refuse_unknown_properties
@@ -129,7 +128,7 @@ def score(
     trained = Trained(Path(results), language, code)
     rows, index = _wug_rows(trained, wugs, tag)
     scores = score_columns(trained.models([model]), rows)[model]
-    return _named(by_item(rows)).assign(score=scores).set_axis(index)
+    return wug_columns(by_item(rows)).assign(score=scores).set_axis(index)
 
 
 def evaluate(
@@ -202,7 +201,7 @@ def inflect(
         raise InputError(
             f"{scores.columns[0]} does not choose among forms. Name another model first."
         )
-    forms = pd.concat([_named(by_item(rows)), scores], axis=1)
+    forms = pd.concat([wug_columns(by_item(rows)), scores], axis=1)
     return forms.sort_values(
         scores.columns[0], ascending=False, kind="stable", ignore_index=True
     ).head(top)
@@ -222,49 +221,13 @@ def explain(
     rows, index = _wug_rows(trained, wugs, tag)
     items = by_item(rows)
     loaded = trained.models(models, rows["cell"].unique())
-    patterns = _named(items).assign(bap=written(items, "bap"), fap=written(items, "fap"))
+    patterns = wug_columns(items).assign(bap=written(items, "bap"), fap=written(items, "fap"))
     why = [reasons(model, rows).add_prefix(f"{name}_") for name, model in loaded.items()]
     scores = score_columns(loaded, rows)
     return pd.concat([patterns, items["fap_fallback"], scores, *why], axis=1).set_axis(index)
 
 
-def design(
-    lemmas: TableLike | list[str],
-    *,
-    results: Place,
-    models: Sequence[str],
-    n: int | None,
-    tag: str | None = None,
-    language: str | None = None,
-    forms: int = 2,
-    code: Code = (),
-) -> pd.DataFrame:
-    """`n` nonce lemmas with `forms` rival forms each, on which the models disagree most.
-
-    With `n=None` all usable lemmas are returned, the most useful first.
-    """
-    names = list(dict.fromkeys(as_list(models)))
-    if len(names) < 2 or (n is not None and n < 1) or forms < 1:
-        raise InputError("Name at least two models, and ask for at least one lemma and form.")
-    trained = Trained(Path(results), language, code)
-    lemmas = pd.DataFrame({"lemma": lemmas}) if isinstance(lemmas, list | pd.Series) else lemmas
-    rows = trained.candidates(trained.wugs(validate(Source, lemmas), tag, forms=False))
-    loaded = trained.models(names)
-    items = pd.concat([by_item(rows), score_columns(loaded, rows)], axis=1)
-    words = trained.stored.table[~trained.stored.table["dataset"].isin(list(WUG_SETS))]
-    real = pd.concat([words["tap1"], words["tap2"]]).unique()
-    once = items["query"] == items.groupby(["tap1", *prefixed(PROPERTY, items)])["query"].transform(
-        "min"
-    )
-    items = items[once & ~items["tap1"].isin(real) & ~items["tap2"].isin(real)]
-    logarithms = {name: model.logarithms for name, model in loaded.items()}
-    chosen = most_disputed(rivals(items, logarithms, forms), names, n)
-    # A form is built from the lemma's segments as they were read, so the lemma must match.
-    chosen["lemma"] = trained.written(chosen["tap1"], chosen["lemma"])
-    return _named(chosen).join(chosen[[*names, "disagreement", "favours"]])
-
-
-def _named(items: pd.DataFrame) -> pd.DataFrame:
+def wug_columns(items: pd.DataFrame) -> pd.DataFrame:
     """The columns of a wug file, so that one function's result can be given to another."""
     named = items[[*ITEM, *prefixed(PROPERTY, items)]]
     return named.rename(columns=lambda column: column.removeprefix(PROPERTY))

@@ -5,16 +5,33 @@ import logging
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 import wugflow
 from wugflow.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
+from wugflow.options import (
+    Code,
+    Columns,
+    Encoding,
+    Known,
+    Language,
+    Models,
+    Results,
+    Sheet,
+    Table,
+    Tag,
+    Text,
+    guard,
+    lists,
+    pairs,
+    show,
+    write_rows,
+)
+from wugflow.planning.commands import power
+from wugflow.stimuli.commands import design, nonce
 
 app = typer.Typer(
     help=wugflow.__doc__,
@@ -23,21 +40,6 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-
-Results = Annotated[Path, Option(help="The results folder of a run.")]
-Language = Annotated[str | None, Option(help="Needed if the results have several.")]
-Tag = Annotated[str | None, Option(help="The cell; needed if the lexicon has several.")]
-Models = Annotated[str | None, Option("--models", "--model", help="Names, separated by commas.")]
-Table = Annotated[Path | None, Option("--output", "-o", help="A .tsv, .csv or .parquet file.")]
-Text = Annotated[Path | None, Option("--output", "-o", help="A file, in place of the terminal.")]
-Columns = Annotated[
-    list[str] | None,
-    Option("--column", help="ROLE=HEADER, as in lemma=verb. Repeat a role for rivals."),
-]
-Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
-Encoding = Annotated[str, Option(help="Of a text file.")]
-Code = Annotated[list[str] | None, Option(help="A model of your own, as in my_models.py:KNN.")]
-Known = Annotated[list[str] | None, Option(help="PROPERTY=VALUE, or TAG=FORM for `predict_from`.")]
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -77,10 +79,10 @@ def check(
         from wugflow.stages.plan import Plan
 
         files = Plan(load_study(configfile, data)).files.values()
-        _guard(output, configfile, *(file for listed in files for file in listed))
+        guard(output, configfile, *(file for listed in files for file in listed))
     audit = wugflow.check(data, configfile)
     if output:
-        return _show(audit, output)
+        return show(audit, output)
     for language, topic, count, detail, look in audit.itertuples(index=False):
         print(f"{language} {'!' if look else ' '} {count:>7,} {topic}{detail and f' ({detail})'}")
 
@@ -91,7 +93,7 @@ def check_model(
     setting: Annotated[list[str] | None, Option(help="NAME=VALUE.")] = None,
 ) -> None:
     """Check that a model of your own does what wugflow relies on."""
-    wugflow.check_model(model, _pairs(setting))
+    wugflow.check_model(model, pairs(setting))
     print(f"{model} keeps the contract.")
 
 
@@ -113,11 +115,11 @@ def patterns(
 
     if output:
         check_table_name(output)
-    _guard(output, file)
+    guard(output, file)
     lexicon = {
         "file": file,
         "citation_cell": citation_cell,
-        "columns": _lists(column),
+        "columns": lists(column),
         "sheet": sheet,
         "encoding": encoding,
     }
@@ -145,12 +147,12 @@ def score(
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score new wugs with a trained model, in the task's submission format."""
-    source = {"file": wugs, "columns": _lists(column), "sheet": sheet, "encoding": encoding}
-    _guard(output, wugs, results=results, studied=True)
+    source = {"file": wugs, "columns": lists(column), "sheet": sheet, "encoding": encoding}
+    guard(output, wugs, results=results, studied=True)
     scored = wugflow.score(
         source, results=results, model=model, language=language, tag=tag, code=code or ()
     )
-    _write_rows(scored[["lemma", "form", "tag", "score"]], output)
+    write_rows(scored[["lemma", "form", "tag", "score"]], output)
 
 
 @app.command()
@@ -178,7 +180,7 @@ def evaluate(
     output: Table = None,
 ) -> None:
     """Compare anyone's score files with ratings, choices or productions."""
-    _guard(output, responses, wugs, *scores)
+    guard(output, responses, wugs, *scores)
     stems = [path.stem for path in scores]
     named = dict(
         zip(stems if len(set(stems)) == len(stems) else map(str, scores), scores, strict=True)
@@ -190,22 +192,22 @@ def evaluate(
         scale=scale,
         aggregate=aggregate,
         wugs=wugs,
-        keep=_lists(keep),
-        drop=_lists(drop),
-        recode={name: _pairs(codes) for name, codes in _lists(recode).items()},
+        keep=lists(keep),
+        drop=lists(drop),
+        recode={name: pairs(codes) for name, codes in lists(recode).items()},
         wide=wide,
         properties=properties or [],
         covariates=covariate or [],
         interactions=interaction or [],
         logarithms=list(named) if logarithms else [],
         table=table,
-        columns=_lists(column),
+        columns=lists(column),
         sheet=sheet,
         encoding=encoding,
     )
     print(found.attrs["audit"], file=sys.stderr)
     brief = ["model", "n", "aic", "delta_aic", "pearson", "spearman", "r_within", "note"]
-    _show(found if output or table != "evaluation" else found[brief], output)
+    show(found if output or table != "evaluation" else found[brief], output)
     print(found.attrs["verdict"], file=sys.stderr)
 
 
@@ -222,18 +224,18 @@ def inflect(
     output: Table = None,
 ) -> None:
     """List the likely forms of a nonce lemma, ranked by the first model."""
-    _guard(output, results=results, studied=True)
+    guard(output, results=results, studied=True)
     forms = wugflow.inflect(
         " ".join(lemma),
         results=results,
         language=language,
         tag=tag,
         models=models,
-        known=_pairs(known),
+        known=pairs(known),
         top=top,
         code=code or (),
     )
-    _show(forms if output else forms.drop(columns=["lemma", "tag"]), output)
+    show(forms if output else forms.drop(columns=["lemma", "tag"]), output)
 
 
 @app.command()
@@ -250,7 +252,7 @@ def explain(
     """Say why a form got its scores."""
     import pandas as pd
 
-    wug = pd.DataFrame([{"lemma": lemma, "form": form, **_pairs(known)}])
+    wug = pd.DataFrame([{"lemma": lemma, "form": form, **pairs(known)}])
     source = {"file": "the wug", "frame": wug}
     found = wugflow.explain(
         source, results=results, language=language, models=models, tag=tag, code=code or ()
@@ -259,84 +261,8 @@ def explain(
         print(f"{name:<14} {value:.4g}" if isinstance(value, float) else f"{name:<14} {value}")
 
 
-@app.command()
-def design(
-    lemmas: Annotated[Path, Argument(help="A file with one nonce lemma on each line.")],
-    results: Results,
-    models: Models,
-    n: Annotated[int, Option("-n", "--n", min=1, help="How many lemmas to choose.")],
-    language: Language = None,
-    tag: Tag = None,
-    code: Code = None,
-    forms: Annotated[int, Option(min=1, help="Rival forms for each lemma.")] = 2,
-    output: Text = None,
-) -> None:
-    """Write a wug file of the lemmas and forms on which models disagree most."""
-    _guard(output, lemmas, results=results)
-    chosen = wugflow.design(
-        lemmas,
-        results=results,
-        models=models or "",
-        n=n,
-        tag=tag,
-        language=language,
-        forms=forms,
-        code=code or (),
-    )
-    wugs = chosen.select_dtypes(exclude="number").drop(columns="favours")
-    # Properties need a header to say what they are.
-    _write_rows(wugs, output, header=wugs.shape[1] > 3)
-
-
-def _pair(setting: str) -> tuple[str, str]:
-    name, equals, value = setting.partition("=")
-    if not equals:
-        raise InputError(f"Write {setting!r} as NAME=VALUE.")
-    return name, value
-
-
-def _pairs(settings: list[str] | None) -> dict[str, Any]:
-    return dict(map(_pair, settings or []))
-
-
-def _lists(settings: list[str] | None) -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
-    for name, value in map(_pair, settings or []):
-        found.setdefault(name, []).append(value)
-    return found
-
-
-def _guard(
-    output: Path | None, *inputs: Path | None, results: Path | None = None, studied: bool = False
-) -> None:
-    """Refuse an output that is one of the command's inputs or, if `studied`, of its results."""
-    if output and output.exists():
-        from wugflow.data.files import files_of
-        from wugflow.reruns.guard import opened_files, refuse_inputs, was_read
-
-        files = [file for path in inputs if path for file in files_of(path)]
-        files += [output] if results and studied and was_read(output, results) else []
-        refuse_inputs([output], files + (opened_files(results) if results else []), "Change -o.")
-
-
-def _show(table: "pd.DataFrame", output: Path | None) -> None:
-    from wugflow.export import write_table
-
-    if output:
-        write_table(table, output)
-    else:
-        print(table.to_string(index=False, float_format="{:.5g}".format, na_rep="-"))
-
-
-def _write_rows(rows: "pd.DataFrame", output: Path | None, header: bool = False) -> None:
-    from wugflow.atomic import write_text
-    from wugflow.export import task_format
-
-    text = ("\t".join(rows) + "\n") * header + task_format(rows)
-    if output:
-        write_text(text, output)
-    else:
-        print(text, end="")
+for command in (nonce, design, power):
+    app.command()(command)
 
 
 def main() -> None:

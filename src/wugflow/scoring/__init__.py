@@ -1,1 +1,1 @@
-"""Using trained models: scores, forms, explanations and designs."""
+"""Using trained models: scores, forms and explanations."""

@@ -1,0 +1,1 @@
+"""How large an experiment must be: simulating it, and judging each simulation as a run would."""

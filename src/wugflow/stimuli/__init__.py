@@ -1,0 +1,1 @@
+"""From a lexicon to stimulus lists: nonce words, their rival forms, and who sees which."""
