@@ -2,13 +2,14 @@
 
     python benchmarks/run.py --data FOLDER [TABLE ...]
 
-FOLDER holds sigmorphon2021/ and lexicons/; docs/benchmarks.md says what else is needed.
+FOLDER holds sigmorphon2021/, lexicons/ and collection/raw/; docs/benchmarks.md says what else is needed.
 """
 
 import argparse
 import re
 from pathlib import Path
 
+import designing
 import extensions
 import growth
 import speed
@@ -20,6 +21,8 @@ TABLES = {
         *(speed.whole_runs, speed.side_by_side, speed.scoring, growth.stages, growth.shapes),
         *(extensions.variables, extensions.first_form, extensions.design),
         *(extensions.known_forms, extensions.tested_cell),
+        *(designing.nonce_words, designing.power_subsamples, designing.power_of_equals),
+        designing.designing_speed,
     )
 }
 

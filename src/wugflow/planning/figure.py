@@ -3,7 +3,7 @@
 import pandas as pd
 
 from wugflow.evaluation.wording import NAMES
-from wugflow.report.figures.drawing import Figure, category, quantity, series
+from wugflow.report.figures.drawing import Chart, Figure, category, quantity, series
 
 _USUAL_AIM = 0.8
 
@@ -19,7 +19,7 @@ def power_curves(table: pd.DataFrame) -> Figure:
     styles, statistics = series("people", list(people.unique())), list(data["statistic"].unique())
     ticks = {"values": data["lemmas"].unique().tolist(), "format": "d"}
     x = {"x": quantity("lemmas", "Lemmas", scale={"type": "log", "padding": 8}, axis=ticks)}
-    share = {"title": "Told apart", "scale": {"domain": [0, 1]}, "axis": {"format": ".0%"}}
+    share: Chart = {"title": "Told apart", "scale": {"domain": [0, 1]}, "axis": {"format": ".0%"}}
     line = x | {"y": quantity("power", **share), "color": styles["color"]}
     dashes = category("statistic", statistics, scale={"range": [[1, 0], [4, 2]]})
     layers = [
