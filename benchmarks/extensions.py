@@ -10,7 +10,8 @@ from measure import LANGUAGES, ROOT, WORK, call, paper, wugflow, yoyodyne
 from speed import PAPER, Row
 
 import wugflow as api
-from wugflow.evaluation.beta import fit_beta, standardise
+from wugflow.evaluation.arrays import standardise
+from wugflow.evaluation.beta import fit_beta
 
 LEXICONS = {
     "Hebrew": "unimorph/heb",

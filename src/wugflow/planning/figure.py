@@ -18,10 +18,15 @@ def power_curves(table: pd.DataFrame) -> Figure:
     data["about"] += data["power"].map(": {:.0%}".format)
     styles, statistics = series("people", list(people.unique())), list(data["statistic"].unique())
     ticks = {"values": data["lemmas"].unique().tolist(), "format": "d"}
-    x = {"x": quantity("lemmas", "Lemmas", scale={"type": "log", "padding": 8}, axis=ticks)}
+    x = {
+        "x": quantity(
+            "lemmas", "Lemmas", scale={"type": "log", "padding": 8, "nice": False}, axis=ticks
+        )
+    }
     share: Chart = {"title": "Told apart", "scale": {"domain": [0, 1]}, "axis": {"format": ".0%"}}
     line = x | {"y": quantity("power", **share), "color": styles["color"]}
     dashes = category("statistic", statistics, scale={"range": [[1, 0], [4, 2]]})
+    dashes["legend"] = {"orient": "top", "symbolType": "stroke", "symbolSize": 200}
     layers = [
         {"mark": {"type": "rule", "color": "#777"}, "encoding": {"y": {"datum": _USUAL_AIM}}},
         {

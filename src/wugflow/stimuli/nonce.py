@@ -16,13 +16,13 @@ from wugflow.scoring.trained import Trained
 from wugflow.settings.inputs import Source
 from wugflow.settings.validation import validate
 from wugflow.stimuli.templates import ANY, ONE, Clusters, Filler, parse
-from wugflow.stimuli.wordlikeness import nearest_words, wordlikeness
+from wugflow.stimuli.wordlikeness import nearest_words
 from wugflow.stimuli.words import RealWords, sound
 
 MAX_WORDS = 100_000
-_TRIES = 10
-"""Short templates often give a real word. Trying them again keeps short words as common."""
-_PATIENCE = 1000
+_DRAWS = 6
+"""Slots are filled one by one, so of so many words on a template the most probable is kept."""
+_PATIENCE = 200
 """After so many templates in a row that gave nothing of use, the supply counts as spent."""
 
 
@@ -56,7 +56,7 @@ def nonce(
         )
     table = pd.DataFrame({"lemma": real.written(words), "tag": real.tag, **(known or {})})
     table["syllables"] = list(map(real.syllables, words))
-    table["wordlikeness"] = wordlikeness(words, real.lemmas).round(3)
+    table["wordlikeness"] = real.ngrams.wordlikeness(words).round(3)
     table = table.join(nearest_words(words, real.headwords))
     table.attrs["audit"] = source_of(real)
     return table
@@ -120,8 +120,9 @@ def new_lemmas(
     while idle < _PATIENCE:
         idle += 1
         [template] = random.choices(templates, cum_weights=weights)
-        for _ in range(_TRIES):
-            heard = sound(real.alphabet.decode(word := filler.fill(template, random)))
+        drawn = [filler.fill(template, random) for _ in range(_DRAWS)]
+        for word in sorted(drawn, key=real.ngrams.mean_log, reverse=True):
+            heard = sound(real.alphabet.decode(word))
             if heard not in real.taken and heard not in made:
                 made.add(heard)
                 idle = 0

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from functools import cache
 from math import log
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
@@ -13,31 +14,60 @@ from rapidfuzz.distance import Levenshtein
 from wugflow.evaluation.arrays import Vector
 from wugflow.phonology.alphabet import EDGE
 
-NEAREST = 3
-_SMOOTHING = 0.5
+ORDER, NEAREST = 4, 3
+_SMOOTHING = 10
+_ANY = "*"
+_NOTHING: Mapping[str, int] = {}
 _CELLS = 2_000_000
 
 
-def wordlikeness(words: Sequence[str], real: Sequence[str]) -> Vector:
-    """The share of real words that have a lower mean log probability of their bigrams.
+class NGrams:
+    """How probable each segment is after those before it, in the real words.
 
-    >>> wordlikeness(["bal", "lb"], ["ba", "bala", "la", "al", "laba"]).tolist()
-    [0.8, 0.0]
+    >>> model = NGrams(["ba", "bala", "la", "al", "laba"])
+    >>> model.wordlikeness(["bal", "lb"]).tolist()
+    [0.4, 0.0]
     """
-    pairs = Counter(pair for word in real for pair in pairwise(EDGE + word + EDGE))
-    firsts = Counter(segment for word in real for segment in EDGE + word)
 
-    def mean_log(word: str, own: str = "") -> float:
-        # A real word must not be its own evidence, since a new one cannot be.
-        own_pairs, own_firsts = Counter(pairwise(own)), Counter(own[:-1])
-        return sum(
-            log(pairs[a, b] - own_pairs[a, b] + _SMOOTHING)
-            - log(firsts[a] - own_firsts[a] + _SMOOTHING * len(firsts))
-            for a, b in pairwise(EDGE + word + EDGE)
-        ) / (len(word) + 1)
+    def __init__(self, real: Sequence[str]) -> None:
+        self.real = real
+        self._counts = _counts(real)
+        self._segments = len(set(EDGE.join(real))) + 1
+        self._log = cache(self._log_probability)
 
-    ranked = np.sort([mean_log(word, EDGE + word + EDGE) for word in real])
-    return np.asarray(np.searchsorted(ranked, list(map(mean_log, words))) / len(real))
+    def _log_probability(self, gram: str, own: Mapping[str, int] = _NOTHING) -> float:
+        """Of its last segment. Each longer context refines what the shorter one says."""
+        chance = 1 / self._segments
+        for start in reversed(range(len(gram))):
+            seen, context = (
+                self._counts.get(key, 0) - own.get(key, 0)
+                for key in (gram[start:], gram[start:-1] + _ANY)
+            )
+            chance = (seen + _SMOOTHING * chance) / (context + _SMOOTHING)
+        return log(chance)
+
+    def mean_log(self, word: str) -> float:
+        return fmean(map(self._log, _grams(word)))
+
+    def wordlikeness(self, words: Sequence[str]) -> Vector:
+        """The share of real words whose segments are less probable on average."""
+
+        def without_itself(word: str) -> float:
+            own = _counts([word])
+            return fmean(self._log_probability(gram, own) for gram in _grams(word))
+
+        ranked = np.sort(list(map(without_itself, self.real)))
+        return np.asarray(np.searchsorted(ranked, list(map(self.mean_log, words))) / len(ranked))
+
+
+def _grams(word: str) -> list[str]:
+    marked = EDGE + word + EDGE
+    return [marked[max(end - ORDER, 0) : end] for end in range(2, len(marked) + 1)]
+
+
+def _counts(words: Sequence[str]) -> Counter[str]:
+    ends = [gram[start:] for word in words for gram in _grams(word) for start in range(len(gram))]
+    return Counter([*ends, *(end[:-1] + _ANY for end in ends)])
 
 
 def nearest_words(words: Sequence[str], real: Mapping[str, str]) -> pd.DataFrame:

@@ -21,6 +21,7 @@ from wugflow.phonology.segments import PLUS, SPACE, looks_segmented
 from wugflow.scoring.trained import Trained
 from wugflow.settings.inputs import WUG_SETS, Source
 from wugflow.stimuli.vowels import find_vowels
+from wugflow.stimuli.wordlikeness import NGrams
 from wugflow.storage import read_parquet
 
 log = logging.getLogger(__name__)
@@ -97,6 +98,10 @@ class RealWords:
         return single if 2 * len(single) > len(every) else every
 
     @cached_property
+    def ngrams(self) -> NGrams:
+        return NGrams(self.lemmas)
+
+    @cached_property
     def headwords(self) -> dict[str, str]:
         """The lemmas of all cells, each as the lexicon writes it."""
         rows = self._real[self._real["source"] == self.conventions.predict_from[0]]
@@ -155,7 +160,7 @@ class RealWords:
 
     def listed(self, source: Source) -> set[str]:
         """The `sound` of every cell of a table, so that any list of words or wugs will do."""
-        grid = read_grid(source.file, source)[0].iloc[source.frame is not None :]
+        grid = read_grid(source.file, source)[0].iloc[int(source.frame is not None) :]
         cells = grid.stack().droplevel(1)
         cells = cells[cells.str.contains(r"[^\d\s.,]")].drop_duplicates()
         if cells.empty:
