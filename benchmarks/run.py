@@ -2,7 +2,8 @@
 
     python benchmarks/run.py --data FOLDER [TABLE ...]
 
-FOLDER holds sigmorphon2021/, lexicons/ and collection/raw/; docs/benchmarks.md says what else is needed.
+FOLDER holds sigmorphon2021/, lexicons/ and collection/raw/; docs/benchmarks.md says what else is
+needed.
 """
 
 import argparse

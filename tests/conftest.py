@@ -1,3 +1,4 @@
+import harmony
 import pytest
 import simulated_files
 from filelock import FileLock
@@ -41,3 +42,9 @@ def example(example_run):
 def designs(built):
     """A study with simulated responses of every kind, and a language with none."""
     return built("designs", simulated_files.run_study) / "out"
+
+
+@pytest.fixture(scope="session")
+def harmonic(built):
+    """`mgl` and `gcm`, trained on the language of harmony.py. `verbs.tsv` is beside them."""
+    return built("harmonic", harmony.train) / "run"

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 import wugflow
 from wugflow.cli import app
 from wugflow.errors import InputError
-from wugflow.evaluation.beta import standardise
+from wugflow.evaluation.arrays import standardise
 from wugflow.launch import snakemake_command
 
 

@@ -35,7 +35,16 @@ def test_commands(checkout):
         ["bash", "-ec", "".join(blocks("commands.md", "sh"))], text=True
     )
     assert "mgl_support" in output and "m2.dev" in output
+
+
+def test_designing(checkout):
+    subprocess.check_output(["bash", "-ec", "".join(blocks("designing.md", "sh"))])
     assert len((checkout / "eng.judgements.tst").read_text().splitlines()) == 8
+    assert len((checkout / "experiment" / "list2.csv").read_text().splitlines()) == 21
+    assert "Told apart" in (checkout / "power.svg").read_text()
+    assert (checkout / "power.pdf").read_bytes().startswith(b"%PDF")
+    exec(*blocks("designing.md", "python"), names := {})
+    assert len(names["wugs"]) == 40 and len(names["power"]) == 4
 
 
 def test_python(checkout):

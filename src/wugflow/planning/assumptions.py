@@ -74,6 +74,11 @@ def assume(
                 f"It has no variance by {listed(lacking, 'or')}, which counts as 0 unless stated, "
                 "so the power may be too high."
             )
+        overridden = len(effect) or variances.keys() - {"participant"}
+        if items is pilot.items and found.quirks.appeal.any() and not overridden:
+            appeal = appeal + found.quirks.appeal
+            truth = replace(truth, variances=truth.variances | found.quirks.variances)
+            sentences.append("The pilot's lemmas keep their own random intercepts.")
     return Assumptions(truth, appeal, sentences)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 from wugflow.data.headers import Layout
 from wugflow.data.reading import read_table
 from wugflow.errors import InputError
+from wugflow.evaluation.arrays import standardise
 from wugflow.evaluation.measurement import Measurement, predictions
 from wugflow.planning.truth import PREDICTIONS, Kind
 from wugflow.settings.inputs import Source
@@ -47,7 +48,7 @@ def normal_items(correlation: float, kind: Kind) -> pd.DataFrame:
         raise InputError(f"A correlation of {correlation:g} is not between -1 and 1. Correct it.")
     random = np.random.default_rng(0)
     # Each pair comes with the models exchanged too, so that the sample favours neither.
-    common, own = (np.tile(z / z.std(), 2) for z in random.normal(size=(2, _LEMMAS // 2)))
+    common, own = (np.tile(standardise(z), 2) for z in random.normal(size=(2, _LEMMAS // 2)))
     own[_LEMMAS // 2 :] *= -1
     common, own = common * np.sqrt((1 + correlation) / 2), own * np.sqrt((1 - correlation) / 2)
     one = np.column_stack([common + own, common - own])

@@ -13,6 +13,7 @@ from wugflow.evaluation.measurement import Measurement
 from wugflow.evaluation.mixed.fit import FITTED, Fit
 from wugflow.evaluation.regression import Regression
 from wugflow.layout import LanguageFolder
+from wugflow.planning.quirks import Quirks, quirks
 from wugflow.planning.truth import PREDICTIONS, Truth
 from wugflow.scoring.trained import Trained
 from wugflow.storage import read_json, read_parquet
@@ -79,6 +80,7 @@ class Estimate(NamedTuple):
     family: str
     lacking: list[str]
     """The variances that these responses cannot show."""
+    quirks: Quirks
 
 
 def estimate(pilot: Pilot) -> Estimate:
@@ -121,7 +123,8 @@ def estimate(pilot: Pilot) -> Estimate:
     )
     shown = {*fit.variances, *(["lemma"] if fit.variances.keys() & {"item", "prompt"} else [])}
     lacking = [name for name in ("lemma", "participant") if name not in shown and by_participant]
-    return Estimate(truth, errors, design.family, lacking)
+    own = quirks(regression, fit, items, only_means=not by_participant)
+    return Estimate(truth, errors, design.family, lacking, own)
 
 
 def _intercepts(regression: Regression, fit: Fit, measurement: Measurement) -> dict[str, float]:

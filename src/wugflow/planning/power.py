@@ -88,7 +88,6 @@ def power(
         items = designed_items(validate(Source, design), names, kind, logarithms)
     else:
         items = pilot.items if pilot else normal_items(correlation or 0, kind)
-    items = items.sort_values(["lemma", "prompt", "class"], kind="stable")
     truth, appeal, sentences = assume(pilot, items, names, kind, effect, variances or {}, steps)
     experiment = Experiment(truth, items, appeal, design is not None, per_list, all_forms)
 

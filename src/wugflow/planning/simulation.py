@@ -17,7 +17,7 @@ from wugflow.stimuli.lists import latin_square
 class Experiment:
     truth: Truth
     items: pd.DataFrame
-    """`lemma`, `prompt`, `class` and the `PREDICTIONS`. The rows of a prompt are together."""
+    """`lemma`, `prompt`, `class` and the `PREDICTIONS`."""
     appeal: Vector
     designed: bool
     """Whether these very items will be used, and not just others like them."""
@@ -26,7 +26,9 @@ class Experiment:
 
     @cached_property
     def _of_lemma(self) -> list[Codes]:
-        return list(self.items.groupby("lemma").indices.values())
+        """Each lemma's rows, with those of a prompt together and their classes in one order."""
+        order = np.lexsort(self._codes[::-1])
+        return [order[rows] for rows in self.items.iloc[order].groupby("lemma").indices.values()]
 
     @cached_property
     def _codes(self) -> tuple[Codes, Codes]:

@@ -16,7 +16,7 @@ def find_vowels(
     words: Sequence[Sequence[str]], features: Mapping[str, Mapping[str, int]]
 ) -> set[str]:
     """
-    >>> sorted(find_vowels(["მამა", "დედა", "მთა", "თითი", "დიდი", "მედა"], {}))
+    >>> sorted(find_vowels(["მამა", "დედა", "კატა", "თითი", "დიდი", "მეტი"], {}))
     ['ა', 'ე', 'ი']
     """
     counts = Counter(segment for word in words for segment in word)

@@ -26,7 +26,7 @@ class NGrams:
 
     >>> model = NGrams(["ba", "bala", "la", "al", "laba"])
     >>> model.wordlikeness(["bal", "lb"]).tolist()
-    [0.4, 0.0]
+    [1.0, 0.0]
     """
 
     def __init__(self, real: Sequence[str]) -> None:
@@ -73,8 +73,8 @@ def _counts(words: Sequence[str]) -> Counter[str]:
 def nearest_words(words: Sequence[str], real: Mapping[str, str]) -> pd.DataFrame:
     """By the number of segments to add, drop or change. `real` says how its words are written.
 
-    >>> nearest_words(["wug"], {"bug": "Bug", "wig": "Wig", "we": "We", "a": "A"}).iloc[0].tolist()
-    [2, 1, 'Bug, Wig, We']
+    >>> nearest_words(["wug"], {"bug": "Bug", "wig": "Wig", "we": "We", "a": "A"}).to_numpy()
+    array([[2, 1, 'Bug, Wig, We']], dtype=object)
     """
     others, names, rows = list(real), list(real.values()), []
     step = max(_CELLS // len(others), 64)

@@ -121,11 +121,14 @@ class RealWords:
 
     @cached_property
     def vowels(self) -> set[str]:
-        words = [self.alphabet.decode(lemma).split() for lemma in self.lemmas]
         if self._stated_vowels is not None:
             stated = self._stated_vowels.replace(",", " ").split()
             return set("".join(map(self.read, stated)))
-        features = self.transcription.features
+        codes = (word for lemma in self.lemmas for word in (lemma, *sorted(self.paradigms[lemma])))
+        words, features = (
+            [self.alphabet.decode(word).split() for word in codes],
+            self.transcription.features,
+        )
         found = {s for s in find_vowels(words, features) if not _PROSODIC.fullmatch(s)}
         return set(map(self.alphabet.__getitem__, found))
 
