@@ -131,7 +131,11 @@ def _inference(
             "prediction to the other's regression."
         )
     errors = pd.concat([regressions["df_error"], additions["df_error"]]).dropna()
-    references = ["F, with Satterthwaite's degrees of freedom"] if np.isfinite(errors).any() else []
+    references = []
+    if np.isfinite(errors).any():
+        references.append(
+            "F, as approximated by Satterthwaite (1946) and Kackar and Harville (1984)"
+        )
     if np.isinf(errors).any():
         references.append("χ² where no variance was estimated")
     if references:
