@@ -32,7 +32,7 @@ def test_a_contrast_gives_its_rivals_in_the_allomorph_that_suits(harmonic):
     wugs = design(harmonic, n=None)
     assert wugs["lemma"].nunique() > 800 and wugs["lemma"].str.endswith("ik").all()
     vowel = np.where(wugs["lemma"].str.contains("[aou]"), "o", "e")
-    last = wugs["class"].map({"Xik → Xok": "k", "Xik → Xom": "m"})
+    last = wugs["class"].map({"Xik → Xok / Xik → Xek": "k", "Xik → Xom / Xik → Xem": "m"})
     assert (wugs["form"] == wugs["lemma"].str[:-2] + vowel + last).all()
     assert not wugs["form"].isin(harmony.lexicon()["form"]).any()
     assert wugs["gcm"].equals(wugflow.score(wugs, results=harmonic, model="gcm")["score"])
@@ -77,6 +77,16 @@ def test_no_rival_breaks_the_phonotactics_unless_the_example_does(tmp_path):
     lemmas = list(map(real.read, ["stalal", "stalat"]))
     for example, counts in (("bal > balas, balt", [2, 0]), ("bat > batas, batt", [2, 2])):
         assert [len(Contrast([example], real).rivals(lemma)) for lemma in lemmas] == counts
+
+
+def test_a_rival_that_two_examples_share_does_not_decide_between_them(tmp_path):
+    stems = harmony.lexicon()["lemma"].str.removesuffix("ik").unique()
+    rows = [(s, s + ("ta" if s[-1] in "ptks" else "da")) for s in stems if s[-1] != "m"]
+    rows += [(s, s + ("u" if i % 5 else "da")) for i, s in enumerate(stems) if s[-1] == "m"]
+    real = RealWords(Trained(trained(tmp_path, rows), None), None, {}, None)
+    contrast = Contrast(["bak > bakta, baku", "bal > balda, balu"], real)
+    forms = [contrast.rivals(real.read(lemma))[0] for lemma in ("stalam", "stalap", "stalar")]
+    assert real.written(forms).tolist() == ["stalamda", "stalapta", "stalarda"]
 
 
 def test_a_choice_is_chosen_by_shares_and_balanced(harmonic):
@@ -149,7 +159,7 @@ def test_choices_come_back_by_the_manuals_recipes(harmonic, tmp_path, program):
     wugs = tmp_path / "lists" / "wugs.tsv"
     found = read(harmonic.parent / "verbs.tsv", wugs=wugs, responses={"choice": measure}).responses
     assert len(found) == 24 and (found["n"] == 4).all()
-    assert (found["value"] == found["class"].map({"Xik → Xom": 0.75, "Xik → Xok": 0.25})).all()
+    assert (found["value"] == found["class"].str[-1].map({"m": 0.75, "k": 0.25})).all()
 
 
 @pytest.mark.parametrize(("all_forms", "sizes"), [(False, [12, 12]), (True, [24])])

@@ -20,6 +20,8 @@ _ENOUGH_KINDS = 3
 """A change seen before so many different codas, say, is taken to apply before any."""
 _FOREIGN = 0.25
 """Stems that take the rivals this much less often than the rest belong to another contrast."""
+_UNSEEN = 0.01
+Edge = tuple[int, str]
 
 
 class Example:
@@ -98,7 +100,7 @@ class Example:
             forms.append(form)
         return forms
 
-    def _edges(self, lemma: str) -> list[tuple[int, str]]:
+    def _edges(self, lemma: str) -> list[Edge]:
         """What allomorphs mostly depend on: the stem's outer segments, and its outer vowels."""
         match = self.shape.fullmatch(lemma)
         stem = "".join(match[i + 1] for i in self.stem) if match else ""
@@ -106,21 +108,29 @@ class Example:
         return list(enumerate([stem[:1], stem[-1:], vowels[:1], vowels[-1:]]))
 
     def _count_takers(self) -> None:
-        self._could: Counter[tuple[int, str]] = Counter()
-        self._did: Counter[tuple[int, str]] = Counter()
+        self._could: Counter[Edge] = Counter()
+        self._took_any: Counter[Edge] = Counter()
+        self._took: list[Counter[Edge]] = [Counter() for _ in self.forms]
         for lemma, forms in self.real.paradigms.items():
             if rivals := self.rivals(lemma):
                 self._could.update(edges := self._edges(lemma))
-                self._did.update([] if forms.isdisjoint(rivals) else edges)
-        self._rate = self._did.total() / max(self._could.total(), 1)
+                self._took_any.update([] if forms.isdisjoint(rivals) else edges)
+                for took, rival in zip(self._took, rivals, strict=True):
+                    took.update(edges if rival in forms else [])
+
+    def _against_chance(self, lemma: str, took: Counter[Edge]) -> tuple[float, list[float]]:
+        """The share of real lemmas that took a form, and how many times as often those did that
+        have each of this lemma's edges."""
+        rate = took.total() / max(self._could.total(), 1)
+        return rate, [(took[e] + 1) / (self._could[e] * rate + 1) for e in self._edges(lemma)]
+
+    def is_foreign(self, lemma: str) -> bool:
+        return min(self._against_chance(lemma, self._took_any)[1]) < _FOREIGN
 
     def suits(self, lemma: str) -> float:
-        """Roughly how often real lemmas like it take one of the rivals, or 0 if they hardly do."""
-        ratios = [
-            (self._did[edge] + 1) / (self._could[edge] * self._rate + 1)
-            for edge in self._edges(lemma)
-        ]
-        return prod(ratios) * (self._rate + 0.01) if min(ratios) >= _FOREIGN else 0.0
+        """Higher where real lemmas like it take each of these rivals."""
+        found = (self._against_chance(lemma, took) for took in self._took)
+        return prod((rate + _UNSEEN) * prod(ratios) for rate, ratios in found)
 
     def names(self) -> list[str]:
         """As `Xik → Xok`."""
@@ -147,7 +157,8 @@ class Contrast:
         self.examples = [Example(text, real) for text in texts]
         if len({len(example.forms) for example in self.examples}) > 1:
             raise InputError("Give every example of the contrast the same number of forms.")
-        self.classes = self.examples[0].names()
+        names = zip(*(example.names() for example in self.examples), strict=True)
+        self.classes = [" / ".join(dict.fromkeys(own)) for own in names]
         self.patterns = ["".join(example.pattern) for example in self.examples]
         words = ((w, 1.0) for lemma, forms in real.paradigms.items() for w in (lemma, *forms))
         self._phonotactics = Phonotactics(words, Inventory({}, real.alphabet), sharpness=1)
@@ -159,9 +170,9 @@ class Contrast:
 
     def rivals(self, lemma: str) -> list[str]:
         """By the example that suits the lemma best. None, unless every rival applies."""
-        options = [
-            (own.suits(lemma), forms) for own in self.examples if (forms := own.rivals(lemma))
-        ]
-        fit, forms = max(options, key=lambda option: option[0], default=(0, []))
-        usable = fit and len(set(forms)) == len(forms)
+        fitting = [own for own in self.examples if own.rivals(lemma) and not own.is_foreign(lemma)]
+        if not fitting:
+            return []
+        forms = max(fitting, key=lambda own: own.suits(lemma)).rivals(lemma)
+        usable = len(set(forms)) == len(forms)
         return forms if usable and (not self._strict or self._well_formed(lemma, forms)) else []

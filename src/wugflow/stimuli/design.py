@@ -11,6 +11,7 @@ from wugflow.api import Place, TableLike, wug_columns
 from wugflow.columns import PROPERTY, prefixed
 from wugflow.data.items import known_tags
 from wugflow.errors import InputError
+from wugflow.evaluation.wording import listed
 from wugflow.patterns.classes import change_classes
 from wugflow.patterns.table import apply_patterns
 from wugflow.scoring.scores import by_item, score_columns
@@ -84,12 +85,6 @@ def design(
     lemmas = pd.DataFrame({"lemma": lemmas}) if isinstance(lemmas, list | pd.Series) else lemmas
     queries = trained.wugs(validate(Source, lemmas), tag, forms=False)
     rows = _contrasted(queries, held, real) if held else trained.candidates(queries)
-    notes += (
-        [f"{rows['query'].nunique():,} of the lemmas take {', '.join(held.classes)}."]
-        if held
-        else []
-    )
-
     rows = _new_words(rows, real.taken | unwanted)
     items = pd.concat([by_item(rows), score_columns(loaded, rows)], axis=1)
     logarithms = {name: model.logarithms for name, model in loaded.items()}
@@ -104,6 +99,7 @@ def design(
         )
     predictions = items[names] if kind == "rating" else shares(items, logarithms).fillna(1 / forms)
     chosen = _choose(items, predictions, spread, n)
+    notes += [f"The rivals are {listed(held.classes)}."] if held else []
     notes.append(f"Chose {chosen['query'].nunique():,} of {usable:,} usable lemmas.")
 
     # A form is built from the lemma's segments as they were read, so the lemma must match.
@@ -171,7 +167,7 @@ def _contrasted(queries: pd.DataFrame, held: Contrast, real: RealWords) -> pd.Da
         for form, name in zip(held.rivals(alphabet.encode(lemma)), held.classes, strict=False)
     ]
     if not found:
-        raise InputError(f"None of the lemmas takes {', '.join(held.classes)}. List others.")
+        raise InputError(f"None of the lemmas takes {listed(held.classes)}. List others.")
     forms = pd.DataFrame(found, columns=["query", "tap2", "class"]).reset_index(names="id")
     if len(left := lemmas["lemma"].drop(forms["query"])):
         log.warning("The contrast does not apply to %d lemmas: %s", len(left), ", ".join(left[:10]))
