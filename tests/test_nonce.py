@@ -144,6 +144,8 @@ def test_vowels_of_an_unknown_script_are_found_and_can_be_stated(harmonic):
     words = [[cipher[letter] for letter in lemma] for lemma in harmony.lexicon()["lemma"]]
     # The s of st stands where a vowel might.
     assert find_vowels(words, {}) - {cipher["s"]} == {cipher[vowel] for vowel in "aoueöüi"}
+    sampa = [word.translate(str.maketrans("öüiuo", "@{IUO")) for word in harmony.lexicon()["lemma"]]
+    assert find_vowels(sampa, {}) == {*"ae@{IUO"}
     stated = wugflow.nonce(results=harmonic, n=30, vowels="a o u e ö ü")
     assert (stated["syllables"] == stated["lemma"].str.count("[aoueöü]")).all()
 

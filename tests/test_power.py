@@ -133,7 +133,7 @@ def test_ratings_have_both_verdicts_and_a_figure():
     assert table.query("lemmas == 60")["versus_wins"].tolist() == [1, 1]
     assert wugflow.power(**options, lemmas=10)["power"].tolist() == table["power"][::2].tolist()
     svg = power_curves(table).svg
-    assert "Telling a&lt; from b" in svg and "20 participants, 60 lemmas, by AIC: 100%" in svg
+    assert "Telling a&lt; from b" in svg and "60 lemmas, 20 participants, by AIC: 100%" in svg
 
 
 @pytest.mark.parametrize(

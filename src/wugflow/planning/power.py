@@ -16,7 +16,6 @@ from wugflow.evaluation.comparison import compare
 from wugflow.evaluation.intervals import MIN_LEMMAS
 from wugflow.evaluation.verdict import Outcome, verdicts
 from wugflow.planning.assumptions import assume
-from wugflow.planning.figure import power_curves
 from wugflow.planning.items import designed_items, normal_items
 from wugflow.planning.pilot import read_pilot
 from wugflow.planning.simulation import Experiment
@@ -101,6 +100,8 @@ def power(
     table = table.sort_values("statistic", kind="stable", ignore_index=True)
     table.attrs["assumptions"] = " ".join([*sentences, *_procedure(experiment, sizes)])
     if figure:
+        from wugflow.planning.figure import power_curves  # Matplotlib takes long to import.
+
         power_curves(table).save(Path(figure))
     return table
 

@@ -40,7 +40,7 @@ def quirks(regression: Regression, fit: Fit, responses: pd.DataFrame, only_means
         free -= prompt.max() + 1
     # Estimated intercepts are shrunk towards 0, and vary less than the true ones.
     total = sum(fit.variances[name] for name in groups)
-    left = 0 if only_means or not total else max(0, 1 - appeal @ appeal / free / total)
+    left = 0 if only_means or not total else max(0.0, 1 - float(appeal @ appeal) / free / total)
     return Quirks(appeal, {name: fit.variances[name] * left for name in groups})
 
 

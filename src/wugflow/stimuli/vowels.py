@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -26,7 +26,11 @@ def find_vowels(
         known |= {s: features[s].get("syl") == 1 for s in counts if s in features}
     if len(known) == len(counts):
         return {segment for segment in known if known[segment]}
-    guessed = {s for s, vowel in (_alternating(words, sorted(counts)) | known).items() if vowel}
+    one = _alternating(words, sorted(counts))
+    # The vowels are the side that has the known ones, or else the smaller side.
+    agreement = sum(counts[s] * (1 if (s in one) == known[s] else -1) for s in known)
+    side = one if (agreement or len(counts) - 2 * len(one)) >= 0 else counts.keys() - one
+    guessed = {segment for segment in counts if known.get(segment, segment in side)}
     # A sign that mostly stands beside a vowel, like the y of Hungarian gy, makes no syllable.
     alone = Counter(
         segment
@@ -37,13 +41,12 @@ def find_vowels(
     return {s for s in guessed if s in known or 2 * alone[s] > counts[s]}
 
 
-def _alternating(words: Sequence[Sequence[str]], segments: list[str]) -> dict[str, bool]:
-    """The split into two sets that most often alternate. Vowels are the smaller set."""
+def _alternating(words: Sequence[Sequence[str]], segments: list[str]) -> set[str]:
+    """One of the two sets of segments that most often alternate."""
     number = {segment: i for i, segment in enumerate(segments)}
     beside = np.full((len(segments), len(segments)), 1e-6)
     for (a, b), count in Counter(pair for word in words for pair in pairwise(word)).items():
         beside[[number[a], number[b]], [number[b], number[a]]] += count * (a != b)
     scale = np.sqrt(beside.sum(axis=1))
     side = np.linalg.eigh(beside / np.outer(scale, scale)).eigenvectors[:, 0] > 0
-    side = side if 2 * side.sum() <= len(side) else ~side
-    return dict(zip(segments, side.tolist(), strict=True))
+    return set(compress(segments, side))
