@@ -71,9 +71,11 @@ def assume(
         sentences.insert(0, f"From the {found.family} regression of {pilot.name}{stated}.{note}")
         if lacking := [name for name in found.lacking if name not in variances]:
             sentences.append(
-                f"It has no variance by {listed(lacking, 'or')}, which counts as 0 unless stated, "
+                f"The pilot has no variance by {listed(lacking, 'or')}, which counts as 0 unless stated, "
                 "so the power may be too high."
             )
+        if not items["class"].isin(list(truth.intercepts)).all():
+            sentences.append("A class that the pilot lacks gets its average intercept.")
         overridden = len(effect) or variances.keys() - {"participant"}
         if items is pilot.items and found.quirks.appeal.any() and not overridden:
             appeal = appeal + found.quirks.appeal

@@ -10,6 +10,7 @@ from wugflow.data.reading import read_table
 from wugflow.errors import InputError
 from wugflow.evaluation.arrays import standardise
 from wugflow.evaluation.measurement import Measurement, predictions
+from wugflow.phonology.segments import normalise
 from wugflow.planning.truth import PREDICTIONS, Kind
 from wugflow.settings.inputs import Source
 
@@ -26,7 +27,9 @@ def designed_items(
             f"{table.name} has no column {column!r}. Give the `wugs.tsv` of `design --lists` with "
             "both models, or any table of lemma, form, class and each model's score."
         )
-    items = pd.DataFrame({role: table.filled(role) for role in ("lemma", "form", "class")})
+    items = pd.DataFrame(
+        {role: table.filled(role).map(normalise) for role in ("lemma", "form", "class")}
+    )
     items["tag"] = table["tag"] if "tag" in table.roles else ""
     # A lemma that comes again with the same forms has other properties.
     items["copy"] = items.groupby(["lemma", "tag", "form"]).cumcount()
