@@ -71,8 +71,8 @@ def assume(
         sentences.insert(0, f"From the {found.family} regression of {pilot.name}{stated}.{note}")
         if lacking := [name for name in found.lacking if name not in variances]:
             sentences.append(
-                f"The pilot has no variance by {listed(lacking, 'or')}, which counts as 0 unless stated, "
-                "so the power may be too high."
+                f"The pilot has no variance by {listed(lacking, 'or')}, which counts as 0 "
+                "unless stated, so the power may be too high."
             )
         if not items["class"].isin(list(truth.intercepts)).all():
             sentences.append("A class that the pilot lacks gets its average intercept.")
