@@ -7,12 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby, pairwise
-from math import prod
+from math import log, prod
 
 from wugflow.errors import InputError
 from wugflow.learning.analogy.circumfix import edits
-from wugflow.phonology.inventory import Inventory
-from wugflow.phonology.phonotactics import Phonotactics
+from wugflow.phonology.phonotactics import Phonotactics, bigrams
 from wugflow.stimuli.templates import ANY
 from wugflow.stimuli.words import RealWords
 
@@ -21,6 +20,8 @@ _ENOUGH_KINDS = 3
 _FOREIGN = 0.25
 """Stems that take the rivals this much less often than the rest belong to another contrast."""
 _UNSEEN = 0.01
+_KEPT_APART = log(0.1)
+"""Two segments are kept apart if they are together a tenth as often as by chance."""
 Edge = tuple[int, str]
 
 
@@ -160,13 +161,14 @@ class Contrast:
         names = zip(*(example.names() for example in self.examples), strict=True)
         self.classes = [" / ".join(dict.fromkeys(own)) for own in names]
         self.patterns = ["".join(example.pattern) for example in self.examples]
-        words = ((w, 1.0) for lemma, forms in real.paradigms.items() for w in (lemma, *forms))
-        self._phonotactics = Phonotactics(words, Inventory({}, real.alphabet), sharpness=1)
+        words = {word: 1.0 for lemma, forms in real.paradigms.items() for word in (lemma, *forms)}
+        self._phonotactics = Phonotactics(words.items())
         # An example that breaks the phonotactics shows that the user means to.
         self._strict = all(self._well_formed(own.lemma, own.forms) for own in self.examples)
 
     def _well_formed(self, lemma: str, forms: list[str]) -> bool:
-        return all(self._phonotactics.well_formed(lemma, form) == 1 for form in forms)
+        made = {pair for form in forms for pair in bigrams(form)}.difference(bigrams(lemma))
+        return all(self._phonotactics.association(pair) >= _KEPT_APART for pair in made)
 
     def rivals(self, lemma: str) -> list[str]:
         """By the example that suits the lemma best. None, unless every rival applies."""
