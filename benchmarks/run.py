@@ -12,13 +12,17 @@ from pathlib import Path
 
 import designing
 import extensions
+import fits
 import growth
+import release
 import speed
 from measure import ROOT, WORK
 
 TABLES = {
     table.__name__: table
     for table in (
+        *(release.against_release, release.the_collection),
+        *(fits.standings, fits.language_model, fits.gender),
         *(speed.whole_runs, speed.side_by_side, speed.scoring, growth.stages, growth.shapes),
         *(extensions.variables, extensions.first_form, extensions.design),
         *(extensions.known_forms, extensions.tested_cell),
