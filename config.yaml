@@ -140,6 +140,8 @@ mgl:
   # learn: find the first half of a circumfix behind particles too, and weigh how well it fits.
   # strip: remove it at the start of a word and ignore it, as the task's winner does.
   circumfixes: learn
+  # Whether maz -> mumaz has the prefix mu-. If not, it has the infix -um-, as for Albright and Hayes.
+  whole_prefixes: true
   # Also learn from cells that have the same form for at least this share of lemmas, such as 0.99.
   syncretism: null
   <<: &circumfixes

@@ -221,3 +221,26 @@ def test_the_command(harmonic, tmp_path):
 def test_refusals(harmonic, options, message):
     with pytest.raises(InputError, match=message):
         design(harmonic, **options)
+
+
+def test_a_lemma_whose_likeliest_form_is_a_real_word_is_left_out(example):
+    cell = {"results": example, "language": "eng", "tag": "V;PST", "models": ["mgl", "gcm"]}
+    # Stride is a real verb.
+    wugs = wugflow.design(["s t r aɪ", "s k w iː d", "z ɪ ŋ"], n=None, **cell)
+    assert set(wugs["lemma"]) == {"s k w iː d", "z ɪ ŋ"}
+    assert not wugs["form"].str.endswith("d d").any()
+
+
+def test_an_affix_that_the_rivals_share_keeps_its_harmony(tmp_path):
+    # Too few stems end in t to show it.
+    rows = [
+        (f"{a}{v}{b}{v}{c}", f"{a}{v}{b}{v}{c}{v}")
+        for a in "pkb"
+        for b in "lmn"
+        for c in "lmnrs"
+        for v in "aeiu"
+    ]
+    rows += [(f"k{v}n{v}t", f"k{v}n{v}d{v}") for v in "aeiu"]
+    real = RealWords(Trained(trained(tmp_path, rows), None), None, {}, None)
+    contrast = Contrast(["kanat > kanata, kanada"], real)
+    assert [len(contrast.rivals(real.read(w))) for w in ("balat", "belet", "bulut")] == [2, 0, 0]

@@ -196,3 +196,9 @@ def test_reproduces_the_tasks_winner():
         assert np.corrcoef(scores, published.iloc[:, -1])[0, 1] >= 0.95
         aic += fit_beta(language.responses["value"] / 7, wugs["tap1"], scores).aic
     assert aic <= -285
+
+
+def test_a_prefix_is_one_change_however_the_stem_begins():
+    model = fitted(table([(stem, "mu" + stem) for stem in ["pat", "kol", "sin", "maz", "mumaz"]]))
+    wugs = table("mizan>mumizan tizan>mutizan")
+    assert model.explain(wugs)[["hits", "scope"]].to_numpy().tolist() == [[5, 5], [5, 5]]

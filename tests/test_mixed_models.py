@@ -290,6 +290,19 @@ def test_an_interaction_is_recovered_and_tested():
     assert abs(row["estimate:prediction:groupchild"] - 1.7) < 3 * row["se:prediction:groupchild"]
 
 
+def test_where_a_covariate_has_its_zero_changes_no_test():
+    rng = np.random.default_rng(3)
+    x, responses = rng.normal(size=24), items(12)
+    trials = ratings(rng, responses, 0.3 * x, 20).trials
+    age = rng.uniform(18, 70, 20)[pd.factorize(trials["participant"])[0]]
+    found = []
+    for coded in (age - age.mean(), age, 2026 - age):
+        own = trials.assign(**{"covariate:age": coded})
+        fits = run(measured("rating", responses, own, (1, 7), interactions=["age"]), x=x, y=x**2)
+        found.append([*main_rows(fits).loc["x", ["df_error", "p"]], *fits.additions["p"]])
+    assert found[1] == pytest.approx(found[0], rel=1e-3) == found[2]
+
+
 def pairs_of_three(rng):
     """Each lemma has three forms, offered two at a time."""
     forms = items(10, 3)

@@ -160,3 +160,36 @@ def test_lm_loads_no_pickle(tmp_path):
     torch.save({}, folder / "pytorch_model.bin")
     with pytest.raises(InputError, match="has safetensors weights"):
         wugflow.check_model("lm", {"name": str(folder)})
+
+
+def test_a_stored_model_opens_only_with_the_class_that_it_was_trained_with(tmp_path):
+    text = (
+        "import wugflow\nclass M(wugflow.Model):\n    def fit(self, lexicon, seed): pass\n"
+        "    def score(self, items): return [{}] * len(items)\n"
+        "    def explain(self, items): return items[[]].assign(lemma='x', score=2)\n"
+    )
+    for name, value in (("a", 1), ("b", 9)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "m.py").write_text(text.format(value))
+    a, b = (f"{tmp_path / name / 'm.py'}:M" for name in "ab")
+    variants = {"ma": {"model": a}, "mb": {"model": b}}
+    results = run(tmp_path / "out", languages=["eng"], models=list(variants), variants=variants)
+    for model, value in (("ma", 1), ("mb", 9)):
+        assert set(wugflow.score(WUGS, results=results, model=model, code=[a, b])["score"]) == {
+            value
+        }
+    with pytest.raises(InputError, match="If its file has changed"):
+        wugflow.score(WUGS, results=results, model="ma", code=b)
+
+
+def test_scores_that_come_back_in_another_order_go_by_their_index(tmp_path):
+    def score(self, items):
+        return Length.score(self, items).sort_values()
+
+    found = []
+    for own in (Length, type("Sorted", (Length,), {"score": score})):
+        wugflow.train(EXAMPLE / "eng.train", own, results=tmp_path / own.__name__, language="eng")
+        found.append(
+            wugflow.score(WUGS, results=tmp_path / own.__name__, model=own.__name__, code=own)
+        )
+    assert found[0].equals(found[1])

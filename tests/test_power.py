@@ -148,6 +148,7 @@ def test_ratings_have_both_verdicts_and_a_figure():
         ({"correlation": None}, "State the `correlation`"),
         ({"correlation": 1}, "not between"),
         ({"lemmas": 9}, "no verdict"),
+        ({"lemmas": 160, "participants": 4, "per_list": 10}, "lemmas unseen"),
         ({"simulations": 50_000}, "Ask for 1 to 100,000"),
         ({"lemmas": 2000, "participants": 2000, "simulations": 300}, "forms shown"),
         ({"all_forms": True}, "is for ratings"),
@@ -207,3 +208,10 @@ def test_the_whole_loop(harmonic, tmp_path):
         wugflow.power(**small | {"design": read_tsv(wugs).assign(mgl=1)})
     with pytest.raises(InputError, match="no evaluated responses"):
         wugflow.power(results=harmonic)
+
+
+def test_a_figure_does_not_replace_a_file_that_was_not_named(tmp_path):
+    (tmp_path / "paper.pdf").write_text("mine")
+    with pytest.raises(InputError, match=r"paper\.pdf exists"):
+        wugflow.power(**STATED, figure=tmp_path / "paper.svg")
+    assert (tmp_path / "paper.pdf").read_text() == "mine"

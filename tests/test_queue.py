@@ -211,12 +211,17 @@ def test_ctrl_c_cancels_the_jobs(queue):
     command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", queue.folder]
     command += ["--profile", PROFILE.relative_to(ROOT), *SETTINGS, "models=[m2]", "gpu=true"]
     options = {"env": queue.env, "stderr": subprocess.PIPE, "text": True, "start_new_session": True}
+    # Tests that run in the background inherit a deafness to Ctrl-C.
+    options["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     with subprocess.Popen([*command, "verbose=true"], cwd=ROOT, **options) as run:
         is_queued = soon(lambda: any(queue.folder.glob(".snakemake/queue/*/7")), 120)
         time.sleep(3)
         cancelled_early = queue.arguments("qdel")
         os.killpg(run.pid, signal.SIGINT)
-        said = run.communicate()[1]
+        try:
+            said = run.communicate(timeout=90)[1]
+        finally:
+            run.kill()
     assert "--cluster-cancel" not in said and "Traceback" not in said, said
     assert is_queued and not cancelled_early and ",gpu=1" in queue.arguments("qsub")
     assert soon(lambda: queue.arguments("qdel") == "7\n")

@@ -26,7 +26,9 @@ def tsv(frame: pd.DataFrame, separator: str = "\t") -> str:
 
 
 def _as_text(column: pd.Series) -> pd.Series:
-    return column.mask(column.str.match(r"\s*[-+=@]"), "'" + column)
+    """A negative number is no formula, and R must read it as a number."""
+    is_number = column.str.fullmatch(r"[-+][0-9]*\.?[0-9]+([eE][-+]?[0-9]+)?")
+    return column.mask(column.str.match(r"\s*[-+=@]") & ~is_number, "'" + column)
 
 
 def task_format(table: pd.DataFrame) -> str:

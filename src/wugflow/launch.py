@@ -69,6 +69,8 @@ def snakemake_command(arguments: list[str], settings: dict[str, Path | None]) ->
         option = _LISTS.get(word, word) if word.startswith("-") else option
         if word not in _LISTS:
             lists.get(option, options).append(_bundled(option, word))
+    for file in (file for file in lists["--configfile"] if not Path(file).is_file()):
+        raise InputError(f"{Path(file).resolve()} does not exist. Correct the study file's name.")
     for name, path in settings.items():
         if path and any(setting.startswith(f"{name}=") for setting in lists["--config"]):
             raise InputError(f"`{name}` is set by both --{name} and --config. Drop one.")

@@ -128,7 +128,9 @@ class Table:
         """Stop at the first row that is `bad`."""
         if bad.any():
             row = int(bad.idxmax())
-            others = f" {bad.sum() - 1:,} more rows have this fault." if bad.sum() > 1 else ""
+            # A row of the file may have become several, one for each rival.
+            more = len(self.grid.loc[bad.index[bad], ["file", "line"]].drop_duplicates()) - 1
+            others = f" {more:,} more rows have this fault." if more else ""
             self.fail(row, message(row) + others)
 
     def refuse_errors(self, column: str) -> None:

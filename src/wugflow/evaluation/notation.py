@@ -22,7 +22,7 @@ def variable(name: str) -> str:
     ('age', '`reading time`')
     """
     plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9_.]*", name) and name not in _RESERVED
-    return name if plain else f"`{name}`"
+    return name if plain else "`" + re.sub(r"[`\\]", r"\\\g<0>", name) + "`"
 
 
 def factor(name: str, levels: Sequence[str]) -> str:

@@ -83,6 +83,8 @@ class Standing:
             np.zeros(len(own.lemmas))
             if name in self.zeroed.get(model, ())
             else own.deviations[model][:, column]
+            if model in own.deviations
+            else np.full(len(own.lemmas), np.nan)
             for name, own in zip(self.languages, self._parts, strict=True)
         ]
         if self.statistic != EARNED:

@@ -30,7 +30,8 @@ def upgraded_spec(folder: Path, spec: ModelSpec) -> ModelSpec:
     if not _is_format1(folder) or spec.kind not in ("mgl", "gcm", "speaker"):
         return spec
     if spec.kind != "speaker":
-        return spec.model_copy(update={"settings": spec.settings | _PREFIXES})
+        then = _PREFIXES | ({"whole_prefixes": False} if spec.kind == "mgl" else {})
+        return spec.model_copy(update={"settings": spec.settings | then})
     log.warning(
         "%s was stored by wugflow 0.1.0, whose speaker has been replaced. It is learnt again from "
         "its stored lexicon, so its scores differ from those in that run's files. Of its settings, "

@@ -90,6 +90,14 @@ def _handed(part: T | None, name: str) -> T:
     return part
 
 
+def in_order(given: Any, items: pd.DataFrame) -> Any:
+    """A Series or table that has the items' index in another order, put back in theirs."""
+    is_indexed = isinstance(given, pd.Series | pd.DataFrame)
+    if is_indexed and given.index.sort_values().equals(items.index.sort_values()):
+        return given.reindex(items.index)
+    return given
+
+
 class Model(Declaration, ABC, Generic[S]):
     """A row's score depends on that row alone.
 
@@ -121,7 +129,7 @@ class Model(Declaration, ABC, Generic[S]):
 
     def score_by_seed(self, items: pd.DataFrame) -> Scores:
         """One row of scores for each seed. Their mean is `score`."""
-        return np.asarray(self.score(items))[np.newaxis]
+        return np.asarray(in_order(self.score(items), items))[np.newaxis]
 
     def explain(self, items: pd.DataFrame) -> pd.DataFrame:
         """Columns that say why each row got its score, where the model can tell."""

@@ -1,15 +1,15 @@
 """Training, saving and opening models of any kind. A stored model is data, never code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from wugflow.data.files import blob_id
 from wugflow.errors import InputError
 from wugflow.layout import DESCRIPTION
 from wugflow.learning.migration import upgraded, upgraded_spec
 from wugflow.learning.model import Lexicon, Model
-from wugflow.settings.kinds import model_class
+from wugflow.settings.kinds import Kind, model_class, source_of
 from wugflow.settings.models import MODELS, ModelSpec
 from wugflow.storage import read_json, read_parquet, write_json, write_parquet
 
@@ -50,11 +50,28 @@ def save_model(
     files = (path for path in sorted(folder.rglob("*")) if path.is_file())
     contents = {path.relative_to(folder).as_posix(): blob_id(path) for path in files}
     facts = {"model": spec.model_dump(), "description": model.description, "seeded": model.seeded}
+    facts |= {"source": source_of(type(model))}
     write_json({**record, **facts, "contents": contents}, folder / DESCRIPTION)
 
 
 def read_spec(folder: Path) -> ModelSpec:
     return ModelSpec(**read_json(folder / DESCRIPTION)["model"])
+
+
+def class_of(folder: Path, given: Sequence[Kind]) -> ModelClass | None:
+    """The one of the user's classes that a stored model was trained with."""
+    record = read_json(folder / DESCRIPTION)
+    kind, source = record["model"]["kind"], record.get("source")
+    fitting = [
+        own
+        for own in given
+        if own.declared.__name__ == kind.rpartition(":")[2]
+        and (not source or source_of(own.declared) in (source, None))
+    ]
+    fitting = [own for own in fitting if own.name == kind] or fitting
+    if len({(own.declared.__module__, own.declared.__qualname__) for own in fitting}) > 1:
+        raise InputError(f"Several of the classes could be that of {folder}. Name only its own.")
+    return cast(ModelClass, fitting[0].declared) if fitting else None
 
 
 def load_model(
@@ -65,7 +82,8 @@ def load_model(
     if spec.kind not in MODELS and not own:
         raise InputError(
             f"{folder} holds a model of the class {spec.kind}. Results never make wugflow run "
-            "code, so name that class with `--code`, or `code=` in Python."
+            "code, so name that class with `--code`, or `code=` in Python. If its file has changed "
+            "since, run the study again."
         )
     contents = read_json(folder / DESCRIPTION)["contents"]
     for name in contents:

@@ -14,7 +14,7 @@ from wugflow.learning.analogy.cells import Pair, Word
 from wugflow.learning.analogy.circumfix import Circumfixes, Edit
 from wugflow.learning.analogy.kinds import Kind, Kinds
 from wugflow.learning.rules.confidence import limit, smoothed
-from wugflow.learning.rules.grammar import Grammar, change
+from wugflow.learning.rules.grammar import Grammar, change, change_or_prefix
 from wugflow.learning.rules.rules import Rule
 from wugflow.learning.rules.traits import OUTERMOST
 from wugflow.phonology.alphabet import EDGE
@@ -48,8 +48,10 @@ class CellGrammar:
             if settings.smoothing is None
             else partial(smoothed, by=settings.smoothing)
         )
+        self.change = change_or_prefix if settings.whole_prefixes else change
+        words, impugnment = self.circumfixes.stripped, settings.impugnment
         self.grammar = Grammar(
-            self.circumfixes.stripped, inventory, confidence, settings.impugnment, settings.repair
+            words, inventory, confidence, impugnment, settings.repair, self.change
         )
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
@@ -59,7 +61,7 @@ class CellGrammar:
         uses = defaultdict(list)
         for row, (lemma, form) in enumerate(pairs):
             prefix, rest = self.circumfixes.split(lemma, form)
-            if derivation := self.grammar.derive(lemma, change(lemma, rest)):
+            if derivation := self.grammar.derive(lemma, self.change(lemma, rest)):
                 rule, edit = derivation
                 uses[rule, edit._replace(start=0)].append((row, lemma, prefix))
         reasons = [_NO_REASON] * len(pairs)
@@ -76,7 +78,7 @@ class CellGrammar:
 
     def _score(self, lemma: str, form: str) -> float:
         prefix, rest = self.circumfixes.split(lemma, form)
-        derivation = self.grammar.derive(lemma, change(lemma, rest))
+        derivation = self.grammar.derive(lemma, self.change(lemma, rest))
         return derivation.rule.confidence * self._fit(lemma, prefix) if derivation else 0.0
 
     def _fit(self, lemma: str, prefix: Edit) -> float:

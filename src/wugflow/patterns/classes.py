@@ -6,6 +6,7 @@ from wugflow.columns import DIRECTION
 from wugflow.patterns.alignment import bap
 from wugflow.phonology.alphabet import Alphabet
 
+OTHER = "other"
 _FEW_LEMMAS = 5
 
 
@@ -26,7 +27,7 @@ def change_classes(items: pd.DataFrame) -> pd.Series:
     changes = pd.Series(map(change, items["tap1"], items["tap2"]), items.index, dtype="str")
     lemmas = items["tap1"].groupby([items["cell"], changes]).transform("nunique")
     enough = (items["tap1"].groupby(items["cell"]).transform("nunique") / 2).clip(upper=_FEW_LEMMAS)
-    changes = changes.where(lemmas >= enough, "other")
+    changes = changes.where(lemmas >= enough, OTHER)
     if items["cell"].nunique() > 1:
         return items["tag"].groupby(items["cell"]).transform("min") + ": " + changes
     return changes

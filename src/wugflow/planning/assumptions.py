@@ -10,11 +10,11 @@ from scipy.special import logit
 
 from wugflow.errors import InputError, suggest
 from wugflow.evaluation.arrays import Vector, is_constant
+from wugflow.evaluation.designs import MAX_STEPS
 from wugflow.evaluation.wording import listed
 from wugflow.planning.pilot import Pilot, estimate
 from wugflow.planning.truth import PREDICTIONS, Kind, Truth, effect_units, within_classes
 
-MAX_STEPS = 11
 _GROUPS = ("lemma", "participant", "item")
 
 
@@ -45,10 +45,11 @@ def assume(
     truth = found.truth if found else _stated(kind, effect, variances, steps)
     truth = replace(truth, variances=truth.variances | _checked(variances, truth))
     appeal, units = truth.appeal(items), effect_units(items, kind)
+    within = within_classes(items, kind)
     if len(effect):
         # Each class keeps its mean appeal.
         slopes = np.array(effect) / units
-        appeal = appeal + within_classes(items).to_numpy() @ (slopes - truth.slopes)
+        appeal = appeal + within.to_numpy() @ (slopes - truth.slopes)
         truth = replace(truth, slopes=slopes)
 
     linear = found is not None and found.family == "linear"
@@ -62,7 +63,7 @@ def assume(
     sentences = [
         f"Effects, in {'units of the response' if linear else 'logits'} per standard deviation of "
         f"a prediction: {listed(figures)}.",
-        f"The predictions correlate {within_classes(items).corr().iloc[0, 1]:.2f} within classes.",
+        f"The predictions correlate {within.corr().iloc[0, 1]:.2f} within classes.",
         f"Variances: {listed(spreads or ['none'])}.",
     ]
     if pilot and found:
@@ -98,8 +99,8 @@ def _stated(
 ) -> Truth:
     if not len(effect) or not {"lemma", "participant"} <= variances.keys():
         raise InputError(
-            "Name the results of a pilot, or state the effects and the variances, as in --effect "
-            "0.8,0.2 --variance lemma=0.3 --variance participant=0.5."
+            "Name the results of a pilot, or state the effects and both of these variances: "
+            "--effect 0.8,0.2 --variance lemma=0.3 --variance participant=0.5."
         )
     if steps is not None and (kind != "rating" or not 2 <= steps <= MAX_STEPS):
         raise InputError(f"`steps` is for ratings, and from 2 to {MAX_STEPS}. Correct it.")

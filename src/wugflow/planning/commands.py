@@ -42,7 +42,8 @@ def power(
     if output:
         check_table_name(output)
     evaluated = results.glob(str(LanguageFolder(Path(), "*").evaluated("*"))) if results else ()
-    inputs = [design, *evaluated]
+    lists = design.parent.glob("list*.csv") if design else ()
+    inputs = [design, *lists, *evaluated]
     for file in (output, *(figure.with_suffix(end) for end in (".svg", ".pdf") if figure)):
         options.guard(file, *inputs, results=results, studied=True)
     try:

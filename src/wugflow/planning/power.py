@@ -14,6 +14,7 @@ from wugflow.api import Place, TableLike
 from wugflow.errors import InputError, suggest
 from wugflow.evaluation.comparison import compare
 from wugflow.evaluation.intervals import MIN_LEMMAS
+from wugflow.evaluation.tables import EARNED
 from wugflow.evaluation.verdict import Outcome, verdicts
 from wugflow.planning.assumptions import assume
 from wugflow.planning.items import designed_items, normal_items
@@ -65,6 +66,9 @@ def power(
     """
     if figure and Path(figure).suffix not in (".svg", ".pdf"):
         raise InputError(f"{figure}: end the name with .svg or .pdf. Both are written.")
+    if figure and not Path(figure).exists():
+        for other in filter(Path.exists, map(Path(figure).with_suffix, (".svg", ".pdf"))):
+            raise InputError(f"{other} exists, and the figure would replace it. Name another.")
     names = list(dict.fromkeys(as_list(models) or ()))
     pilot = read_pilot(Path(results), language, measure, names) if results else None
     if pilot and kind not in (None, pilot.measurement.kind):
@@ -87,6 +91,7 @@ def power(
         items = designed_items(validate(Source, design), names, kind, logarithms)
     else:
         items = pilot.items if pilot else normal_items(correlation or 0, kind)
+    effect = several(effect)
     truth, appeal, sentences = assume(pilot, items, names, kind, effect, variances or {}, steps)
     experiment = Experiment(truth, items, appeal, design is not None, per_list, all_forms)
 
@@ -129,6 +134,11 @@ def _sizes(
         )
     if not all(1 <= n <= MAX_SIZE for n in participants):
         raise InputError(f"Ask for 1 to {MAX_SIZE:,} participants.")
+    if experiment.per_list and min(participants) * experiment.per_list < max(lemmas):
+        raise InputError(
+            f"{min(participants)} participants with {experiment.per_list} lemmas each would leave "
+            f"some of {max(lemmas)} lemmas unseen. Ask for more participants, or fewer lemmas."
+        )
     people = sorted(set(participants)) if experiment.truth.by_participant else [0]
     sizes = list(product(sorted(set(lemmas)), people))
     forms = len(items) / items["lemma"].nunique()
@@ -157,6 +167,9 @@ def _rates(
             for finding in verdict.findings:
                 clear = finding.outcome == Outcome.CLEAR
                 winners[finding.statistic][finding.leader if clear else None] += 1
+    if EARNED in winners:
+        # Where no AIC can be fitted, a run answers the same question by Pearson's r.
+        winners[EARNED] += winners.pop("pearson", Counter())
     for statistic, counts in winners.items():
         first, second = (counts[column] for column in PREDICTIONS)
         ends = binomtest(first + second, simulations).proportion_ci(method="wilson")

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from wugflow.evaluation.arrays import Vector, codes, means
+from wugflow.evaluation.residuals import Residuals
 
 Kind = Literal["rating", "choice", "production"]
 PREDICTIONS = ["first", "second"]
@@ -40,9 +41,13 @@ class Truth:
         return np.asarray(intercepts.to_numpy() + items[PREDICTIONS].to_numpy() @ self.slopes)
 
 
-def within_classes(items: pd.DataFrame) -> pd.DataFrame:
+def within_classes(items: pd.DataFrame, kind: str) -> pd.DataFrame:
+    """What is left of the predictions, as for `r_within`."""
     classes = codes(items["class"])
-    return items[PREDICTIONS].apply(lambda own: own - means(classes, own.to_numpy()))
+    if kind == "rating":
+        return items[PREDICTIONS].apply(lambda own: own - means(classes, own.to_numpy()))
+    prompts = codes(items["prompt"])
+    return items[PREDICTIONS].apply(lambda own: Residuals(own.to_numpy(), classes, prompts).values)
 
 
 def effect_units(items: pd.DataFrame, kind: str) -> Vector:
@@ -50,4 +55,4 @@ def effect_units(items: pd.DataFrame, kind: str) -> Vector:
 
     An effect on a choice is in log odds against a rival, which loses the share that a form gains.
     """
-    return np.asarray(within_classes(items).std(ddof=0) * (1 if kind == "rating" else 2))
+    return np.asarray(within_classes(items, kind).std(ddof=0) * (1 if kind == "rating" else 2))

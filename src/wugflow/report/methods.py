@@ -4,14 +4,17 @@ import json
 from collections import defaultdict
 from typing import Any
 
+from wugflow.data.responses.trials import WITHOUT
 from wugflow.evaluation.methods import methods as statistics
 from wugflow.evaluation.wording import agreeing, listed
+from wugflow.patterns.classes import OTHER
 from wugflow.report.references import OF_MODELS
 from wugflow.report.results import LanguageResults
 from wugflow.report.study import StudyResults, measure_title
 from wugflow.settings.base import defaults
 from wugflow.settings.models import View
 from wugflow.settings.tuning import TUNED, stated
+from wugflow.storage import read_parquet
 
 _CHOSEN_BY = {"delta_aic_earned": "the AIC", "pearson": "Pearson's r", "r_within": "r_within"}
 _IN_WORDS = {
@@ -69,6 +72,7 @@ def descriptions(study: StudyResults) -> dict[str, str]:
         found |= {
             name: f"{name.removesuffix(TUNED)}, with settings chosen on the other lemmas"
             for name in language.tuned
+            if study.tables["tuning"]["model"].eq(name).any()
         }
         found |= dict.fromkeys(language.evaluation["systems"], "scores that were read from a file")
     return found
@@ -131,6 +135,12 @@ def _data(language: LanguageResults, title: str) -> str:
             "second copies of the models that learnt without their lexemes."
         )
     sentences += map(_measure, language.description["measures"])
+    sentences += _classes(language)
+    topics = (finding.topic for finding in language.audit if finding.topic.startswith(WITHOUT))
+    if lacking := list(dict.fromkeys(topic.removeprefix(WITHOUT) for topic in topics)):
+        sentences.append(
+            f"Responses that lacked {listed(lacking, 'or')} were left out of the mixed models."
+        )
     if sizes["produced_wugs"]:
         measures = [*inputs["responses"].values(), *filter(None, [inputs["test"]])]
         least = min(m["min_people"] for m in measures if m["kind"] == "production")
@@ -140,6 +150,20 @@ def _data(language: LanguageResults, title: str) -> str:
         )
     sentences += inputs["about"].get("assumptions", [])
     return " ".join(sentences + [f"Note: {language.note}."] * bool(language.note))
+
+
+def _classes(language: LanguageResults) -> list[str]:
+    if language.responses.empty:
+        return []
+    stated = read_parquet(language.folder.responses)["class"].ne("")
+    if stated.all():
+        return ["The forms' classes were given with the data."]
+    which = "The class of a form that the data gave none" if stated.any() else "A form's class"
+    if language.inputs["default_classes"] == "frequency":
+        return [f"{which} was whether its BAP was the commonest of its lemma's in the lexicon."]
+    pooled = language.responses["class"].str.fullmatch(f"(.*: )?{OTHER}").any()
+    rest = f", with those that few lemmas had pooled as “{OTHER}”" * bool(pooled)
+    return [f"{which} was its change (its BAP){rest}."]
 
 
 def _measure(facts: dict[str, Any]) -> str:
@@ -177,7 +201,7 @@ def _model(record: dict[str, Any]) -> str:
     settings |= {k: v for k, v in spec["view"].items() if v != getattr(View(), k)}
     clauses = {k: _IN_WORDS[k, v] for k, v in settings.items() if (k, str(v)) in _IN_WORDS}
     if properties := settings.get("properties"):
-        clauses["properties"] = f"It could use each word's {listed(properties)}."
+        clauses["properties"] = f"Its lexicon came with the real words' {listed(properties)}."
     unused = {
         k for k, v in defaults().get(spec["kind"], {}).items() if v is None is settings.get(k)
     }

@@ -30,7 +30,8 @@ class LanguageResults:
         }
         """The record of the first point of each one's grid."""
         self.inputs = self.description["settings"]
-        notes = ["simulated ratings"] * self.inputs["simulated"]
+        rated = all(measure["kind"] == "rating" for measure in self.description["measures"])
+        notes = [f"simulated {'ratings' if rated else 'responses'}"] * self.inputs["simulated"]
         if unofficial := self.description["unofficial"]:
             notes.append(f"not the official {' and '.join(unofficial)}")
         self.note = "; ".join(notes)

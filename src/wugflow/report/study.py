@@ -17,7 +17,7 @@ from wugflow.evaluation.summary import (
     with_notes,
 )
 from wugflow.evaluation.tables import join_notes, table
-from wugflow.evaluation.verdict import Verdict, verdicts
+from wugflow.evaluation.verdict import Outcome, Verdict, verdicts
 from wugflow.evaluation.wording import agreeing, listed
 from wugflow.layout import figure_of
 from wugflow.report.results import LanguageResults
@@ -26,6 +26,7 @@ from wugflow.storage import read_parquet
 
 _MEASURES = {"rating": "ratings", "choice": "choices", "production": "productions"}
 _MOST_NAMED = 6
+_NO_VERDICT = (Outcome.TOO_FEW, Outcome.NO_STATISTIC)
 
 
 class Result(NamedTuple):
@@ -138,7 +139,11 @@ class StudyResults:
         """The verdicts on the whole study, each with its title."""
         if self.leads_with_standings and self.standings.verdict:
             return [("All experiments", self.standings.verdict.text)]
-        totalled = {result.key[1:] for result in self.results if result.key[0] == ALL}
+        totalled = {
+            result.key[1:]
+            for result in self.results
+            if result.key[0] == ALL and result.verdict.findings[0].outcome not in _NO_VERDICT
+        }
         whole = [r for r in self.results if r.key[0] == ALL or r.key[1:] not in totalled]
         return [(r.title, r.verdict.text) for r in sorted(whole, key=lambda r: r.key[0] != ALL)]
 

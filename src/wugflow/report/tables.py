@@ -7,6 +7,7 @@ import pandas as pd
 
 from wugflow.evaluation.mixed.fit import FITTED
 from wugflow.evaluation.panels import ALL
+from wugflow.evaluation.regression import PREDICTION
 from wugflow.evaluation.tables import EARNED
 from wugflow.evaluation.wording import listed
 from wugflow.report.study import Result, StudyResults, measure_title
@@ -201,10 +202,15 @@ def regressions(study: StudyResults, result: Result) -> Iterator[Printed]:
         rows = rows.assign(
             p=_p_values(rows), status=_failures(rows), **slopes.replace("^-", "−", regex=True)
         )
+        notes = [formula and f"Formula: {formula}."]
+        if f"{PREDICTION}:" in formula:
+            rows = rows.assign(slope="", slope_se="")
+            notes.append(
+                "With an interaction there is no one slope; regressions.tsv has the coefficients. "
+                "p is for all the prediction's terms together."
+            )
         title = f"{result.title}. The {family} regression"
-        yield printed(
-            title, rows, columns, formula and f"Formula: {formula}.", sentence(result.note)
-        )
+        yield printed(title, rows, columns, *notes, sentence(result.note))
 
 
 def additions(study: StudyResults, result: Result) -> Printed:

@@ -41,15 +41,22 @@ def cards(language: LanguageResults, wugs: pd.DataFrame) -> dict[str, Any]:
         found = language.responses[language.responses["item"].isin(wugs.index)]
         by_model = language.predictions.pivot(index=_KEY, columns="model")
         by_model = by_model.reindex(pd.MultiIndex.from_frame(found[_KEY])).set_axis(found.index)
-        for name in (m for m in language.predictions["model"].unique() if m not in scores):
-            scores[name] = by_model["score", name].groupby(found["item"]).first()
         kinds = {(m["dataset"], m["measure"]): m["kind"] for m in language.description["measures"]}
         measures = list(zip(found["dataset"], found["measure"], strict=True))
         is_share = pd.Series([kinds[measure] != "rating" for measure in measures], found.index)
+        titles = pd.Series([measure_title(*m) for m in measures], found.index)
+        for name in (m for m in language.predictions["model"].unique() if m not in scores):
+            score = by_model["score", name]
+            scores[name] = score.groupby(found["item"]).first()
+            if name in language.tuned and titles.nunique() > 1:
+                # Each measure chose its own settings.
+                scores[name] = scores[name].iloc[:0]
+                for title, own in score[~is_share].groupby(titles, sort=False):
+                    scores[f"{name}, for {title}"] = own.groupby(found["item"]).first()
         if is_share.any():
             shares = texts(by_model["prediction"].where(is_share, axis=0))
         responses = found[["class", "value", "n"]].assign(
-            wug=wugs.index.get_indexer(found["item"]), measure=[measure_title(*m) for m in measures]
+            wug=wugs.index.get_indexer(found["item"]), measure=titles
         )
     return {
         "words": texts(wugs[["lemma", "form", *(c for c in SPELLINGS if wugs[c].ne("").any())]]),

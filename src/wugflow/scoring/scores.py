@@ -1,5 +1,6 @@
 """Scores of items. An item has a row, with its `id`, for each form that it is predicted from."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,9 @@ import pandas as pd
 
 from wugflow.columns import ENTRY, PATTERNS, PROPERTY, SPELLINGS, prefixed
 from wugflow.errors import InputError
-from wugflow.learning.model import Model, Scores
+from wugflow.learning.model import Model, Scores, in_order
+
+_TAKEN = re.compile(r"id|dataset|row|lemma|form|tag|score|seed_.*")
 
 
 def by_item(rows: pd.DataFrame) -> pd.DataFrame:
@@ -59,4 +62,7 @@ def score_columns(models: dict[str, Model[Any]], rows: pd.DataFrame) -> pd.DataF
 def reasons(model: Model[Any], rows: pd.DataFrame) -> pd.DataFrame:
     """Why each item got its score from its first known form, by id."""
     items = by_item(rows)
-    return model.explain(_shown(items)).set_axis(items.index)
+    shown = _shown(items)
+    found = in_order(model.explain(shown), shown).set_axis(items.index).rename(columns=str)
+    # They are stored beside the items and their scores.
+    return found.rename(columns=lambda name: f"its_{name}" if _TAKEN.fullmatch(name) else name)

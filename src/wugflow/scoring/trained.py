@@ -15,9 +15,9 @@ from wugflow.errors import InputError, suggest
 from wugflow.layout import DESCRIPTION, LanguageFolder
 from wugflow.learning.lexicon import entries_of
 from wugflow.learning.model import Model
-from wugflow.learning.store import load_model, read_spec
-from wugflow.scoring.candidates import candidate_forms, candidate_rows, rows_of
-from wugflow.scoring.offered import attested_forms, possible_forms
+from wugflow.learning.store import class_of, load_model, read_spec
+from wugflow.scoring.candidates import rows_of
+from wugflow.scoring.offered import attested_forms, offered_forms
 from wugflow.scoring.stored import open_language
 from wugflow.settings.inputs import Source
 from wugflow.settings.kinds import kind_of
@@ -32,8 +32,7 @@ Code = str | type | Sequence[str | type]
 class Trained:
     def __init__(self, results: Path, language: str | None, code: Code = ()) -> None:
         """`code` has the classes of the user's own models."""
-        kinds = [kind_of(own) for own in ([code] if isinstance(code, str | type) else code)]
-        self.classes: dict[str, Any] = {kind.declared.__name__: kind.declared for kind in kinds}
+        self.code = [kind_of(own) for own in ([code] if isinstance(code, str | type) else code)]
         found = sorted(path.parent.name for path in results.glob("*/patterns.parquet"))
         if not found:
             raise InputError(f"{results} holds no results. Name the `results` folder of a run.")
@@ -61,7 +60,7 @@ class Trained:
                     "study again with this model in `models`."
                 )
         kinds = {name: read_spec(self.folder.model(name)).kind for name in names or stored}
-        own = {name: self.classes.get(kind.rpartition(":")[2]) for name, kind in kinds.items()}
+        own = {name: class_of(self.folder.model(name), self.code) for name in kinds}
         unasked = (n for n in kinds if (kinds[n] in DEFAULT_MODELS or own[n]) and n == base_of(n))
         usable = filter(self.stored.is_current, unasked)
         models = {
@@ -90,16 +89,14 @@ class Trained:
 
     def candidates(self, queries: pd.DataFrame) -> pd.DataFrame:
         train = entries_of(self.stored.table, View()).train
-        rows = candidate_rows(queries, train, self.stored.candidates)
+        rows = rows_of(offered_forms(queries, train), queries, self.stored.candidates)
         return rows.assign(form=self.written(rows["tap2"], rows["lemma"]))
 
     def forms(self, query: pd.DataFrame) -> pd.DataFrame:
         """One lemma's possible and attested forms. Only the latter have a `share` above 0."""
         train = entries_of(self.stored.table, View()).train
         attested = attested_forms(query, self.stored.table)
-        found = [form for _, form in candidate_forms(query, train)]
-        words = train[train["cell"].isin(query["cell"])]
-        forms = dict.fromkeys([*attested.index, *possible_forms(found, query["tap1"], words)])
+        forms = dict.fromkeys([*attested.index, *(form for _, form in offered_forms(query, train))])
         rows = rows_of(
             [(query["id"].iloc[0], form) for form in forms], query, self.stored.candidates
         )

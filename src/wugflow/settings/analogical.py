@@ -31,6 +31,7 @@ class MGLSettings(AnalogicalSettings):
     repair: Literal["none", "assimilation", "epenthesis"]
     impugnment: Level | None
     circumfixes: Literal["learn", "strip"]
+    whole_prefixes: bool
 
 
 class GCMSettings(AnalogicalSettings):

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from hashlib import sha256
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,8 @@ from wugflow.errors import InputError, suggest
 from wugflow.settings.base import Settings
 from wugflow.settings.declaration import PARTS, Declaration
 from wugflow.settings.models import MODELS
+
+_FROM_FILE = "_wugflow_"
 
 
 class Kind(NamedTuple):
@@ -67,10 +70,18 @@ def _run(file: Path) -> ModuleType:
     """From its text, since a cached compilation can miss an edit made within a second."""
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
-    module = sys.modules[f"_wugflow_{file.stem}"] = ModuleType(f"_wugflow_{file.stem}")
+    text = file.read_bytes()
+    name = _FROM_FILE + sha256(text).hexdigest()[:16]
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(file)
-    exec(compile(file.read_bytes(), file, "exec"), vars(module))
+    exec(compile(text, file, "exec"), vars(module))
     return module
+
+
+def source_of(own: type) -> str | None:
+    """A hash of the text that defined a class, if that was named as `file.py:Class`."""
+    module = own.__module__
+    return module.removeprefix(_FROM_FILE) if module.startswith(_FROM_FILE) else None
 
 
 def _checked(found: type, name: str) -> type[Declaration]:

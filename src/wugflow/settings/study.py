@@ -137,6 +137,7 @@ class Study:
         self._check_names()
         named = [
             *self.trained,
+            *self.grids,
             *(name for inputs in self.inputs.values() for name in inputs.settings),
         ]
         self.kinds = {name: self._kind(name) for name in dict.fromkeys(named)}

@@ -11,6 +11,7 @@ from math import log, prod
 
 from wugflow.errors import InputError
 from wugflow.learning.analogy.circumfix import edits
+from wugflow.learning.rules.grammar import shared_start
 from wugflow.phonology.phonotactics import Phonotactics, bigrams
 from wugflow.stimuli.templates import ANY
 from wugflow.stimuli.words import RealWords
@@ -48,6 +49,7 @@ class Example:
             raise InputError(f"The forms of {text!r} keep nothing of its lemma. Choose another.")
         self._find_shape()
         self._count_takers()
+        self._count_affixed()
 
     def _find_shape(self) -> None:
         """The longest piece of the stem may be anything. Any other keeps its consonants and vowels
@@ -119,18 +121,35 @@ class Example:
                 for took, rival in zip(self._took, rivals, strict=True):
                     took.update(edges if rival in forms else [])
 
-    def _against_chance(self, lemma: str, took: Counter[Edge]) -> tuple[float, list[float]]:
-        """The share of real lemmas that took a form, and how many times as often those did that
-        have each of this lemma's edges."""
-        rate = took.total() / max(self._could.total(), 1)
-        return rate, [(took[e] + 1) / (self._could[e] * rate + 1) for e in self._edges(lemma)]
+    def _count_affixed(self) -> None:
+        """An affix that all rivals have, as in *kanatı* and *kanadı*, shows its harmony on every
+        stem, and not just on the few that have the example's shape."""
+        start = shared_start(
+            [own[0].new * (not own[0].start) if own else "" for own in self.changes]
+        )
+        ends = (
+            own[-1].new * (own[-1].end == len(self.lemma)) if own else "" for own in self.changes
+        )
+        end = shared_start([text[::-1] for text in ends])[::-1]
+        self._all: Counter[Edge] = Counter()
+        self._affixed: Counter[Edge] = Counter()
+        for lemma, forms in self.real.paradigms.items():
+            self._all.update(edges := self._outer_vowels(lemma))
+            if any(form.startswith(start) and form.endswith(end) for form in forms):
+                self._affixed.update(edges)
+
+    def _outer_vowels(self, lemma: str) -> list[Edge]:
+        vowels = "".join(s for s in lemma if s in self.real.vowels)
+        return list(enumerate([vowels[:1], vowels[-1:]]))
 
     def is_foreign(self, lemma: str) -> bool:
-        return min(self._against_chance(lemma, self._took_any)[1]) < _FOREIGN
+        _, by_rivals = _against_chance(self._edges(lemma), self._took_any, self._could)
+        _, by_affix = _against_chance(self._outer_vowels(lemma), self._affixed, self._all)
+        return min(by_rivals + by_affix) < _FOREIGN
 
     def suits(self, lemma: str) -> float:
         """Higher where real lemmas like it take each of these rivals."""
-        found = (self._against_chance(lemma, took) for took in self._took)
+        found = (_against_chance(self._edges(lemma), took, self._could) for took in self._took)
         return prod((rate + _UNSEEN) * prod(ratios) for rate, ratios in found)
 
     def names(self) -> list[str]:
@@ -145,6 +164,15 @@ class Example:
                 pieces[span] = [decode(edit.new).replace(" ", "")]
             names.append(f"{''.join(shown)} → {''.join(pieces)}")
         return names
+
+
+def _against_chance(
+    edges: list[Edge], took: Counter[Edge], could: Counter[Edge]
+) -> tuple[float, list[float]]:
+    """The share of real lemmas that took a form, and how many times as often those did that have
+    each of these edges."""
+    rate = took.total() / max(could.total(), 1)
+    return rate, [(took[edge] + 1) / (could[edge] * rate + 1) for edge in edges]
 
 
 def _compiled(parts: list[str]) -> re.Pattern[str]:

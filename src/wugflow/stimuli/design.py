@@ -85,13 +85,10 @@ def design(
     lemmas = pd.DataFrame({"lemma": lemmas}) if isinstance(lemmas, list | pd.Series) else lemmas
     queries = trained.wugs(validate(Source, lemmas), tag, forms=False)
     rows = _contrasted(queries, held, real) if held else trained.candidates(queries)
-    rows = _new_words(rows, real.taken | unwanted)
+    rows = _each_lemma_once(rows)
     items = pd.concat([by_item(rows), score_columns(loaded, rows)], axis=1)
     logarithms = {name: model.logarithms for name, model in loaded.items()}
-    if held:
-        items = items[items.groupby("query")["query"].transform("size") == forms]
-    else:
-        items = rivals(items, logarithms, forms)
+    items = _all_new(items if held else rivals(items, logarithms, forms), real.taken | unwanted)
     if (usable := items["query"].nunique()) < (n or 1):
         raise InputError(
             f"Only {usable} of the lemmas are no real words and have enough rival forms. "
@@ -177,16 +174,16 @@ def _contrasted(queries: pd.DataFrame, held: Contrast, real: RealWords) -> pd.Da
     return rows.assign(form=real.trained.written(rows["tap2"], rows["lemma"]))
 
 
-def _new_words(rows: pd.DataFrame, taken: set[str]) -> pd.DataFrame:
-    """Without real words, and with each lemma once."""
+def _each_lemma_once(rows: pd.DataFrame) -> pd.DataFrame:
     items = by_item(rows)
-    first = items.groupby(["tap1", *prefixed(PROPERTY, items)])["query"].transform("min")
+    first = items.groupby(["tap1", "cell", *prefixed(PROPERTY, items)])["query"].transform("min")
+    return rows[rows["query"].isin(first)]
+
+
+def _all_new(items: pd.DataFrame, taken: set[str]) -> pd.DataFrame:
+    """A lemma goes if any of its rivals is a real word, or it would be left with unlikely ones."""
     known = [sound(a) in taken or sound(b) in taken for a, b in items[["tap1", "tap2"]].to_numpy()]
-    return rows[
-        rows["id"].isin(
-            items.index[(items["query"] == first) & ~pd.Series(known, items.index, bool)]
-        )
-    ]
+    return items[~items["query"].isin(items.loc[known, "query"])]
 
 
 def _choose(

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from wugflow.api import Place, TableLike
@@ -68,6 +69,7 @@ def source_of(real: RealWords) -> str:
 
 
 def several(given: Any) -> list[Any]:
+    given = given.tolist() if isinstance(given, np.ndarray | pd.Series) else given
     return list(given) if isinstance(given, list | tuple | range) else [given]
 
 

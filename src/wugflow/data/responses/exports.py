@@ -51,7 +51,9 @@ def read_export(
         counted = f"{table.header[table.roles['count']] or 'count'} in {measure.file.name}"
         audit.read("responses given as counts", table.amounts("count").sum(), counted)
     named = {table.position(name) for name in (*measure.covariates, *measure.interactions)}
-    audit_table(replace(table, used=table.used | named), audit, ", kept as covariates")
+    audit_table(
+        replace(table, used=table.used | named), audit, ", kept for R and for `covariates` to name"
+    )
     # Instructions and breaks have rows too.
     columns = [role for role in words[:2] if role in table.roles]
     idle = pd.concat([table[role].isin(_NO_WORD) for role in columns], axis=1).all(axis=1)

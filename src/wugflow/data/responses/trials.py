@@ -12,6 +12,8 @@ from wugflow.settings.inputs import Measure
 
 MAX_RESPONSES = 5_000_000
 
+WITHOUT = "rows of responses without "
+
 
 class Answers(NamedTuple):
     responses: pd.DataFrame
@@ -50,7 +52,8 @@ def numeric_covariates(table: Table, names: list[str], answers: Answers, audit: 
             table.numbers(name, blanks=True)
             numeric.append(name)
         audit.read(f"values of {name}", given.nunique(), "numbers" if is_number else "a factor")
-        audit.flag(f"responses without {name}", table.places(blank), "no mixed model has them")
+        rows = dict.fromkeys(table.places(blank))
+        audit.flag(WITHOUT + name, rows, "no mixed model has them")
     return numeric
 
 

@@ -92,7 +92,9 @@ def _references(likelihood: Likelihood, fit: Fit, tested: Sequence[str]) -> list
     bias = uncertainty @ [np.sum(covariance * fall) / 2 for fall in falls]
 
     found = []
-    for column in fit.basis.to_columns()[np.isin(fit.basis.names, tested)]:
+    # A slope is taken apart from its interactions, so a covariate's zero can be anywhere.
+    columns = fit.basis.to_columns()[np.isin(fit.basis.names, tested)]
+    for column in np.linalg.qr(columns[::-1].T).Q.T:
         direction = covariance @ column
         growth = np.array([direction @ fall @ direction for fall in falls]) / (column @ direction)
         units = 2 / max(growth @ uncertainty @ growth, 1e-9)

@@ -1,7 +1,7 @@
 """The changes of a cell as minimal generalisation sees them, each with its rules."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from wugflow.phonology.inventory import Inventory
 
 # A sequence counts as attested once the words that have it weigh this much.
 _ATTESTED = 0.5
+Align = Callable[[str, str], Edit]
 
 
 def change(lemma: str, form: str) -> Edit:
@@ -29,6 +30,17 @@ def change(lemma: str, form: str) -> Edit:
     start = Prefix.similarity(lemma, form)
     kept = Postfix.similarity(lemma[start:], form[start:])
     return Edit(start, lemma[start : len(lemma) - kept], form[start : len(form) - kept])
+
+
+def change_or_prefix(lemma: str, form: str) -> Edit:
+    """A prefix stays one when the stem begins as it does.
+
+    >>> change("maz", "mumaz"), change_or_prefix("maz", "mumaz")
+    (Edit(start=1, old='', new='um'), Edit(start=0, old='', new='mu'))
+    """
+    if form.endswith(lemma) and not form.startswith(lemma):
+        return Edit(0, "", form.removesuffix(lemma))
+    return change(lemma, form)
 
 
 def sides(lemma: str, edit: Edit) -> tuple[str, str]:
@@ -45,7 +57,9 @@ def junction(lemma: str, edit: Edit) -> tuple[str, str]:
     return left[0], right[0]
 
 
-def repairs(words: Sequence[Word], epenthesis: bool) -> dict[tuple[str, str, str], str]:
+def repairs(
+    words: Sequence[Word], epenthesis: bool, change: Align = change
+) -> dict[tuple[str, str, str], str]:
     """(Segment before, affix, segment after) -> what the affix becomes there.
 
     A sequence that no word of the cell has is illicit. It is repaired if most words that would
@@ -104,11 +118,12 @@ class Grammar:
         confidence: Confidence,
         impugnment: float | None = None,
         repair: str = "none",
+        change: Align = change,
     ) -> None:
         self.confidence, self.impugnment = confidence, impugnment
         self.traits = TraitTable(inventory, "".join(word.lemma for word in words))
         self.lemmas = [(lemma, EDGE + lemma + EDGE, weight) for lemma, _, weight in words]
-        self.repairs = {} if repair == "none" else repairs(words, repair == "epenthesis")
+        self.repairs = {} if repair == "none" else repairs(words, repair == "epenthesis", change)
         self.sources = defaultdict(list)
         for (before, affix, after), repaired in self.repairs.items():
             self.sources[before, repaired, after].append(affix)
@@ -161,7 +176,10 @@ class Grammar:
 
     def _rules(self, old: str, new: str) -> Rules:
         hits = self.hits[old, new]
-        left, right = _shared([site.left for site in hits]), _shared([site.right for site in hits])
+        left, right = (
+            shared_start([site.left for site in hits]),
+            shared_start([site.right for site in hits]),
+        )
         scope = self._scope(left, old, right)
         return Rules(Sites(left, right, hits, self.traits), scope, self.confidence, self.impugnment)
 
@@ -178,7 +196,7 @@ class Grammar:
         return Sites(left, right, sites, self.traits)
 
 
-def _shared(texts: Sequence[str]) -> str:
+def shared_start(texts: Sequence[str]) -> str:
     """The beginning that all have. The first and last in the alphabet differ soonest."""
     return texts[0][: Prefix.similarity(min(texts), max(texts))]
 

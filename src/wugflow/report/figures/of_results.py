@@ -54,7 +54,7 @@ def _rankings(study: StudyResults, result: Result) -> dict[Path, Figure]:
 def _standings(study: StudyResults) -> Figure:
     table, sets = study.standings.table, study.standings.sets
     names = {name: f"Mean of {len(own)}{name.removeprefix(ALL)}" for name, own in sets.items()}
-    order = table.loc[table["experiment"] == ALL, "model"]
+    order = dict.fromkeys([*table.loc[table["experiment"] == ALL, "model"], *table["model"]])
     rounded = table["r_within"].round(2)
     table = table.assign(
         experiment=table["experiment"].replace(names),
