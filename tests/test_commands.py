@@ -149,7 +149,11 @@ def test_two_known_forms_settle_what_one_cannot(tmp_path):
         assert forms["form"][0] == "pol" + ending
 
 
-def test_run_merges_its_options_with_snakemakes(tmp_path):
+def test_run_merges_its_options_with_snakemakes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=r"more\.yaml does not exist"):
+        snakemake_command(["more.yaml"], {})
+    (tmp_path / "more.yaml").touch()
     given = ["--profile=slurm", "--configfile", "sigmorphon2021", "--config", "seed=1", "-n"]
     given += ["-Cgpu=true", "--configfile=more.yaml", "--config=holdout=0"]
     made = shlex.join(snakemake_command(given, {"data": tmp_path, "results": None}))

@@ -190,6 +190,8 @@ def test_scores_that_come_back_in_another_order_go_by_their_index(tmp_path):
     for own in (Length, type("Sorted", (Length,), {"score": score})):
         wugflow.train(EXAMPLE / "eng.train", own, results=tmp_path / own.__name__, language="eng")
         found.append(
-            wugflow.score(WUGS, results=tmp_path / own.__name__, model=own.__name__, code=own)
+            wugflow.score(
+                WUGS, results=tmp_path / own.__name__, model=own.__name__.lower(), code=own
+            )
         )
     assert found[0].equals(found[1])
