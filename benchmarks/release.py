@@ -36,7 +36,7 @@ def against_release(data: Path) -> Iterator[Row]:
         return run("score", wugs, "--results", "large", "--model", "speaker", "-o", "s.tsv")
 
     def patterns(run: Run) -> Cost:
-        return _fresh(run, "large", Path("large", "x", "patterns.parquet"), "--data", big, cores=1)
+        return _fresh(run, "large", WORK / "large/x/patterns.parquet", "--data", big, cores=1)
 
     yield "Work", "0.1.0", "Now", "Times faster", "Target"
     for name, work, target in (

@@ -154,6 +154,7 @@ def test_run_merges_its_options_with_snakemakes(tmp_path, monkeypatch):
     with pytest.raises(InputError, match=r"more\.yaml does not exist"):
         snakemake_command(["more.yaml"], {})
     (tmp_path / "more.yaml").touch()
+    (tmp_path / "sigmorphon2021").mkdir()
     given = ["--profile=slurm", "--configfile", "sigmorphon2021", "--config", "seed=1", "-n"]
     given += ["-Cgpu=true", "--configfile=more.yaml", "--config=holdout=0"]
     made = shlex.join(snakemake_command(given, {"data": tmp_path, "results": None}))

@@ -100,7 +100,9 @@ def _our_profile() -> list[str]:
 def _bundled(option: str, value: str) -> str:
     name = Path(value).stem
     place = {"--profile": f"profiles/{name}", "--configfile": f"studies/{name}.yaml"}.get(option)
-    if place and not Path(value).exists() and (WORKFLOW / place).exists():
+    # A folder of results may well have the study's name.
+    is_theirs = Path(value).is_file() if option == "--configfile" else Path(value).exists()
+    if place and not is_theirs and (WORKFLOW / place).exists():
         return str(WORKFLOW / place)
     return value
 
