@@ -221,6 +221,7 @@ def segments_in(table: Table, column: str, read: Callable[[str], str]) -> pd.Ser
         ),
     )
     segments = map_distinct(words, read)
-    table.refuse(segments.str.count(" ") >= MAX_SEGMENTS, too_long)
+    long = segments[segments.str.len() >= MAX_SEGMENTS]
+    table.refuse(long.str.count(" ") >= MAX_SEGMENTS, too_long)
     table.refuse(segments == "", lambda _: f"the {column} has no segments. Fill it in.")
     return segments

@@ -7,12 +7,12 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import webencodings
 
 from wugflow.collector import collector_paused
@@ -42,8 +42,7 @@ def read_grid(path: Path, source: Source) -> tuple[pd.DataFrame, str]:
     elif (text := _read_text(path, source.encoding)).startswith("[{") or path.suffix == ".json":
         grid = _of_frame(_records(text, path))
     else:
-        rows, separator = _text_rows(text, path)
-        grid = _of_rows(rows, path)
+        grid, separator = _of_text(text, path)
     grid = grid.astype("str").fillna("").apply(_tidy)
     grid = grid[(grid != "").any(axis=1)]
     if grid.empty:
@@ -70,19 +69,42 @@ def _of_rows(numbered: Rows, path: Path) -> pd.DataFrame:
     for number, row in numbered:
         numbers.append(number)
         rows.append(row)
-        if len(row) > width:
-            width = len(row)
-        if width > MAX_COLUMNS or width * len(rows) > MAX_CELLS:
-            raise InputError(
-                f"{path}, line {number}: over {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, "
-                "which is the limit. Delete stray cells, or give each response a row of its own."
-            )
-    for row in rows:
-        row += [""] * (width - len(row))
-    cells = pa.array(chain.from_iterable(rows), pa.large_string(), size=width * len(rows))
-    del rows
-    columns = (cells.take(np.arange(start, len(cells), width)) for start in range(width))
-    return pd.DataFrame({i: pd.array(c, "str") for i, c in enumerate(columns)}, np.array(numbers))
+        width = max(width, len(row))
+        _check_size(width, len(rows), number, path)
+    return _of_lists(pa.array(rows, pa.large_list(pa.large_string())), np.array(numbers))
+
+
+def _of_tabs(text: str, path: Path) -> pd.DataFrame:
+    """A lone quote is a segment in some transcriptions, so only whole fields are unquoted."""
+    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
+    rows = pc.split_pattern(lines, "\t")
+    widths = rows.value_lengths().to_numpy()
+    _check_size(int(widths.max()), len(rows), widths.argmax() + 1, path)
+    grid = _of_lists(rows, np.arange(1, len(rows) + 1))
+    return grid.apply(_unquoted) if '"' in text else grid
+
+
+def _unquoted(column: pd.Series) -> pd.Series:
+    column = column.str.strip()
+    is_quoted = column.str.fullmatch('".*"', na=False)
+    return column.mask(is_quoted, column.str.slice(1, -1).str.replace('""', '"'))
+
+
+def _check_size(width: int, rows: int, line: int, path: Path) -> None:
+    if width > MAX_COLUMNS or width * rows > MAX_CELLS:
+        raise InputError(
+            f"{path}, line {line}: over {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, "
+            "which is the limit. Delete stray cells, or give each response a row of its own."
+        )
+
+
+def _of_lists(rows: pa.Array, numbers: np.ndarray) -> pd.DataFrame:
+    starts, widths = rows.offsets.to_numpy()[:-1], rows.value_lengths().to_numpy()
+    columns = (
+        rows.values.take(pa.array(starts + i, mask=widths <= i))
+        for i in range(widths.max(initial=0))
+    )
+    return pd.DataFrame({i: pd.array(c, "str") for i, c in enumerate(columns)}, numbers)
 
 
 def _sheet(path: Path, name: str | None) -> Rows:
@@ -134,18 +156,18 @@ def _encoding(label: str) -> webencodings.Encoding:
     return webencodings.Encoding(label, codecs.lookup(label))
 
 
-def _text_rows(text: str, path: Path) -> tuple[Rows, str]:
-    text = io.StringIO(text, newline=None).read()
+def _of_text(text: str, path: Path) -> tuple[pd.DataFrame, str]:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if "Input forms:" in text and (section := _MGL_SECTION.search(text)):
         # The Java MGL's file. Its columns are fixed, so its heading gives way to their header.
         above = "\n" * text.count("\n", 0, section.start())
-        rows = _tab_rows(io.StringIO(above + "lemma\tform\tcount\n" + section[1].lstrip("\n")))
-        return ((number, row[:3]) for number, row in rows), "\t"
+        grid = _of_tabs(above + "lemma\tform\tcount\n" + section[1].lstrip("\n"), path)
+        return grid.iloc[:, :3], "\t"
     if _COMMENT.match(text):
         text = _COMMENT.sub("", text)
-    separator = _separator(text[:100_000])
-    lines = io.StringIO(text)
-    return _tab_rows(lines) if separator == "\t" else _csv_rows(lines, separator, path), separator
+    if (separator := _separator(text[:100_000])) == "\t":
+        return _of_tabs(text, path), separator
+    return _of_rows(_csv_rows(io.StringIO(text), separator, path), path), separator
 
 
 def _separator(sample: str) -> str:
@@ -165,20 +187,6 @@ def _separator(sample: str) -> str:
         return count, min(width, 3)
 
     return max("\t,|;", key=evenness)
-
-
-def _tab_rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """A lone quote is a segment in some transcriptions, so only whole fields are unquoted."""
-    for number, line in enumerate(lines, 1):
-        row = line.rstrip("\n").split("\t")
-        if '"' in line:
-            row = [
-                cell[1:-1].replace('""', '"')
-                if len(cell) > 1 and cell[0] == cell[-1] == '"'
-                else cell
-                for cell in map(str.strip, row)
-            ]
-        yield number, row
 
 
 def _csv_rows(lines: Iterable[str], separator: str, path: Path) -> Iterator[tuple[int, list[str]]]:

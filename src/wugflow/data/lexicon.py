@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from wugflow.columns import PROPERTY
 from wugflow.data.audit import Audit, pairs
@@ -73,11 +75,13 @@ def read_lexicon(inputs: Inputs, audit: Audit) -> RealWords:
 
 def knowing(conventions: Conventions, rows: pd.DataFrame) -> Conventions:
     """The conventions, with the segments and cells of these rows."""
-    words = pd.concat([rows["tap1"], rows["tap2"]]).unique().tolist()
-    inventory = sorted({segment for word in words for segment in word.split()})
+    words = pd.concat([rows["tap1"], rows["tap2"]]).unique()
+    inventory = sorted(
+        pc.unique(pc.list_flatten(pc.split_pattern(pa.array(words), " "))).to_pylist()
+    )
     tags = rows.groupby(["cell", "tag"]).size().sort_values(ascending=False, kind="stable")
     cells = dict(sorted(dict(reversed(tags.index.tolist())).items()))
-    transcription = conventions.transcription.knowing(inventory, words)
+    transcription = conventions.transcription.knowing(inventory, words.tolist())
     return replace(conventions, transcription=transcription, cells=cells)
 
 

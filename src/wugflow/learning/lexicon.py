@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from wugflow.columns import DIRECTION, ENTRY, FAP, PATTERNS, PROPERTY
 from wugflow.errors import InputError
@@ -121,7 +123,10 @@ def _digest(content: Any) -> str:
     digest = hashlib.sha256()
     for _, column in content.items():
         if pd.api.types.is_string_dtype(column):
-            digest.update("\n".join(column.tolist()).encode() + b"\0")
+            texts = pa.table({"text": column})[0].cast(pa.large_string()).combine_chunks()
+            whole = pa.LargeListArray.from_arrays([0, len(texts)], texts)
+            digest.update(pc.binary_join(whole, pa.scalar("\n", texts.type))[0].as_buffer())
+            digest.update(b"\0")
         else:
             digest.update(column.to_numpy().tobytes())
     return digest.hexdigest()

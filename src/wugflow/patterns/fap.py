@@ -51,6 +51,9 @@ def candidates(
     forms_of = defaultdict(list)
     for lemma, form in entries if variables > 1 else ():
         forms_of[lemma].append(form)
+    # Where the BAP has one variable, a lemma has one form, and that matches Q if the lemma does P.
+    is_simple = series.bap[0].count("+") == 1
+    entry_of = {lemma: entry for (lemma, _), entry in entries.items()} if is_simple else {}
 
     found: dict[tuple[Pair, Pair], list[int]] = defaultdict(list)
     for p, words in lemma_side.items():
@@ -61,7 +64,11 @@ def candidates(
                     for fap in _fitting(p, q, *pair):
                         found[fap, (p, q)].append(entries[pair])
             elif _signature((p, q)) == series.bap:
-                found[(p, q), (p, q)] = _entries_with(p, q, words, entries)
+                found[(p, q), (p, q)] = (
+                    list(map(entry_of.__getitem__, words))
+                    if entry_of
+                    else _entries_with(p, q, words, entries)
+                )
     return [
         Candidate(series, fap, word_patterns, members)
         for (fap, word_patterns), members in found.items()
