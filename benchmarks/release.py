@@ -21,7 +21,7 @@ def _fresh(run: Run, results: str, *arguments: object, cores: int = 2) -> Cost:
 def against_release(data: Path) -> Iterator[Row]:
     dutch_wugs(data)
     synthetic.language(big := WORK / "million", "x", 1_000_000, 10_000)
-    speaker = ["--config", "models=[speaker]", "holdout=0"]
+    speaker = ["--config", "models=[speaker]", "holdout=0", "accuracy={items: 0}"]
 
     def example(run: Run) -> Cost:
         return sorted(_fresh(run, "example") for _ in range(3))[1]
