@@ -101,3 +101,9 @@ def test_an_experiment_is_one_folder_and_downloads_wait_when_told(tmp_path):
     write(folder / "prepare.py", *(line.replace("/ 2", "/ 4") for line in code))
     snakemake(tmp_path, *config)
     assert highest() == before / 2
+
+
+def test_a_folder_of_results_does_not_hide_the_bundled_collection(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "collection" / "eng_task").mkdir(parents=True)
+    assert len(Study({"experiments": "collection"}).inputs) == 11

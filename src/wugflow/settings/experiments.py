@@ -41,7 +41,10 @@ class Experiment(Settings):
 class Collection:
     def __init__(self, folder: Path, mirror: str) -> None:
         bundled = WORKFLOW / "studies" / folder.name
-        self.folder = bundled if not folder.is_dir() and bundled.is_dir() else folder.expanduser()
+        # A folder of results may well have the same name.
+        is_theirs = any(folder.expanduser().glob("*/study.yaml"))
+        is_ours = not is_theirs and len(folder.parts) == 1 and bundled.is_dir()
+        self.folder = bundled if is_ours else folder.expanduser()
         self.mirror = mirror.rstrip("/")
         self.experiments = {
             f.parent.name: _read(f) for f in sorted(self.folder.glob("*/study.yaml"))
