@@ -12,7 +12,7 @@ from support import EXAMPLE, ROOT, SHARED, needs_shared, read_tsv, snakemake, wr
 from wugflow.data.files import blob_id
 from wugflow.data.language import read_language
 from wugflow.data.preparation import prepared
-from wugflow.settings.study import load_study
+from wugflow.settings.study import Study, load_study
 
 COLLECTION = SHARED / "data" / "collection"
 TIDY = ["eng_ityness_hofmann2025", "fra_plural_becker2017", "hun_dative_hayes2009"]
