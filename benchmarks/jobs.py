@@ -62,6 +62,8 @@ def epoch(table: str, kind: str, examples: str) -> Result:
     Path(examples).write_text(
         "\n".join(source + " " + lexicon.train["cell"] + "\t" + target) + "\n"
     )
+    # torch's optimisers import this on first use. Neither side's imports are timed.
+    import_module("torch._dynamo")
     return _timed(lambda: model.fit(lexicon, 0), 1) | {"value": len(source)}
 
 

@@ -13,6 +13,12 @@ ROOT = Path(__file__).resolve().parents[1]
 WORK = ROOT / "benchmarks" / "work"
 RELEASE = "41ea2dd"
 LANGUAGES = ("eng", "deu", "nld")
+_ENVIRONMENT = {
+    "PYTHONPATH": str(ROOT / "benchmarks"),
+    "OMP_NUM_THREADS": "1",
+    # pip compiles the alternatives once, and a checkout should be compiled only once too.
+    "PYTHONDONTWRITEBYTECODE": "",
+}
 
 
 class Cost(NamedTuple):
@@ -41,7 +47,7 @@ def command(*words: object, cores: int = 1) -> Cost:
             cwd=WORK,
             stdout=out,
             stderr=errors,
-            env=os.environ | {"PYTHONPATH": str(ROOT / "benchmarks"), "OMP_NUM_THREADS": "1"},
+            env=os.environ | _ENVIRONMENT,
             preexec_fn=lambda: os.sched_setaffinity(0, allowed),
         )
         _, status, usage = os.wait4(process.pid, 0)
