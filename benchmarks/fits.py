@@ -33,7 +33,12 @@ def _rows(table: pd.DataFrame, total: str) -> Iterator[Row]:
 
 def standings(data: Path) -> Iterator[Row]:
     collection(data, "collection")
-    return _rows(pd.read_table(WORK / "collection" / "standings.tsv"), "all")
+    table = pd.read_table(WORK / "collection" / "standings.tsv")
+    yield from _rows(table, "all")
+    fits = pd.read_table(WORK / "collection" / "evaluation.tsv")
+    summed = fits[fits["language"].str.endswith("_task")].groupby("model")["aic"].sum()
+    models = table.loc[table["experiment"] == "all", "model"]
+    yield "Summed AIC of the task's three", *(f"−{-summed[model]:.1f}" for model in models), ""
 
 
 def language_model(data: Path) -> Iterator[Row]:

@@ -1,8 +1,8 @@
 """The tables of docs/speaker.md and docs/maxent.md: `python benchmarks/speaker.py DATA`.
 
 DATA has the folders collection/raw, albright_hayes2003 and mccurdy2020. The constants are chosen
-with each language left out in turn, and with all eight, which gives the defaults. It takes about a
-quarter of an hour.
+with each language left out in turn, and with all eight, which gives the defaults. It takes about
+twenty minutes.
 """
 
 import sys
