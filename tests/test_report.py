@@ -103,6 +103,17 @@ def test_patterns_by_cell_and_figures(example, page, tmp_path):
     assert text_of(saved) == text_of(written)
 
 
+def test_figures_lose_no_text_in_a_wider_font(designs, page):
+    opened(page, designs, "chosen")
+    page.add_style_tag(content="svg text { font-family: 'DejaVu Serif' !important }")
+    cut = """texts => texts.filter(text => {
+        const [own, all] = [text, text.ownerSVGElement].map(e => e.getBoundingClientRect());
+        return own.left < all.left || own.right > all.right;
+    }).map(text => text.textContent)"""
+    texts = page.locator("svg text:visible")
+    assert texts.count() > 50 and texts.evaluate_all(cut) == []
+
+
 def text_of(svg):
     return " ".join(ElementTree.parse(svg).getroot().itertext())
 

@@ -162,6 +162,8 @@ def _lay_out(
 def _labelled(svg: bytes, title: str, words: list[Sequence[str]]) -> str:
     root = ElementTree.fromstring(svg)
     root.attrib |= {"role": "group", "aria-label": title}
+    # A reader without these fonts gets another, which is scaled to their width so as not to be cut.
+    root.set("style", "font-size-adjust: ch-width 0.5")
     for group in root.iterfind(".//{*}g"):
         # Several figures share the page, where ids must not repeat.
         if (name := group.attrib.pop("id", "")).startswith("marks"):
