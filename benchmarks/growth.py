@@ -8,7 +8,8 @@ import synthetic
 from measure import WORK, Cost, call, wugflow
 from speed import Row
 
-from wugflow.settings.models import DEFAULT_MODELS
+from wugflow.settings.study import Study
+from wugflow.stages.plan import Plan
 
 HEADER = ("Work", "1×", "10×", "Time grows", "Memory grows")
 
@@ -26,10 +27,9 @@ def stages(_: Path) -> Iterator[Row]:
         lines = (WORK / f"x{n}" / "x.judgements.dev").read_text().splitlines()
         synthetic.write(WORK / f"x{n}" / "lemmas", [line.split("\t")[0] for line in lines[::2]])
     yield HEADER
-    steps = [f"{stage}.{model}" for model in DEFAULT_MODELS for stage in ("train", "score")]
-    for step in ["read", "patterns", "digests", *steps, "evaluate", "figures", "report"]:
-        name = step if step == "report" else f"x/{step}"
-        yield compared(step.replace(".", " "), lambda n, name=name: call("stage", f"x{n}", name))
+    for step in Plan(Study({"data": WORK / "x1"})).steps:
+        name = step.name.removeprefix("x/").replace(".accuracy", ", for accuracy").replace(".", " ")
+        yield compared(name, lambda n, step=step: call("stage", f"x{n}", step.name))
     for model in ("gcm", "speaker"):
         for grows, wugs, words in (("wugs", "{n}", "1"), ("lexicon", "1", "{n}")):
             line = f"score x{wugs}/x.judgements.dev --results x{words}/results --model {model}"
