@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby, pairwise
-from math import ceil
+from math import ceil, prod
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -76,14 +76,16 @@ class EditDistances:
             kind = np.min_scalar_type(length * self.steps) if self.rounded else np.dtype("float32")
             size = _BATCH_BYTES // kind.itemsize
             unaligned = self.unaligned + np.float32(self.indel * length)
+            # Asking the system for new memory at each step would take longer than the sums.
+            room = np.empty((3, (length + 1) * _WORDS_AT_ONCE * size), kind)
             for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
-                distances = self._saved(batch, kind).T.astype(np.float32, order="C")
+                distances = self._saved(batch, room).T.astype(np.float32, order="C")
                 distances *= unit
                 yield batch, np.subtract(unaligned, distances, out=distances)
 
-    def _saved(self, wugs: list[str], kind: np.dtype[Any]) -> NDArray[Any]:
-        """What the best alignment saves, by real word and wug."""
-        length = len(wugs[0])
+    def _saved(self, wugs: list[str], room: NDArray[Any]) -> NDArray[Any]:
+        """What the best alignment saves, by real word and wug. `room` holds three columns."""
+        length, kind = len(wugs[0]), room.dtype
         by_wug = np.array([[self._savings(segment) for segment in wug[::-1]] for wug in wugs])
         savings = by_wug.reshape(len(wugs), length, len(self.segments)).transpose(1, 2, 0)
         savings = savings.astype(kind, order="C")
@@ -91,9 +93,9 @@ class EditDistances:
         for block in self.blocks:
             # By the wug's segment, the real ending, and the wug.
             column = np.zeros((length + 1, 1, len(wugs)), kind)
-            for endings in block:
-                column = column.take(endings.rest, axis=1)
-                diagonal = savings.take(endings.first, axis=1)
+            for number, endings in enumerate(block):
+                column = _taken(column, endings.rest, room[number % 2])
+                diagonal = _taken(savings, endings.first, room[2])
                 diagonal += column[:-1]
                 np.maximum(column[1:], diagonal, out=column[1:])
                 for above, cells in pairwise(column[1:]):
@@ -105,6 +107,12 @@ class EditDistances:
         """What it saves to substitute `segment` for each other, and not to delete and insert."""
         saving = np.maximum(0, 2 * self.indel - 1 + self.similarity(segment, self.segments))
         return np.round(saving * self.steps / (2 * self.indel)) if self.rounded else saving
+
+
+def _taken(cells: NDArray[Any], places: NDArray[np.intp], room: NDArray[Any]) -> NDArray[Any]:
+    """`cells[:, places]`, written into `room`. Without "clip", numpy would copy it first."""
+    shape = len(cells), len(places), cells.shape[2]
+    return cells.take(places, axis=1, out=room[: prod(shape)].reshape(shape), mode="clip")
 
 
 def _by_length(word: str) -> tuple[int, str]:
